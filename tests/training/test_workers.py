@@ -90,6 +90,22 @@ def test_stopping_the_command_leaves_nothing(text, reference, tmp_path, how):
     assert list(tmp_path.iterdir()) == [output] and output.read_text() == "earlier"
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a script needs its main guard")
+def test_a_script_needs_no_main_guard(text, reference, tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(f"""
+from wordvec.corpus import load_corpus
+from wordvec.training import Settings
+from wordvec.training.command import load_work, train_tables
+print("top level", flush=True)
+settings = Settings(dim=8, epochs=2, workers=2)
+for _ in range(2):
+    train_tables(load_corpus({str(text)!r}), load_work(settings, {str(reference)!r}), settings)
+""")
+    done = subprocess.run([sys.executable, "-Werror", script], capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "top level\n", "")
+
+
 def test_workers_run_from_a_notebook(text, reference):
     import nbformat
     from nbclient import NotebookClient

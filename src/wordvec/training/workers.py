@@ -4,6 +4,8 @@ import ctypes
 import math
 import multiprocessing
 import signal
+import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -39,6 +41,20 @@ def share(array: Array) -> Shared:
     return shared
 
 
+def _context() -> Any:
+    """How to start workers: as the program has chosen, else by fork where that is safe.
+
+    A fork is instant, and does not run a script's top level again as the other methods do.
+    """
+    method = multiprocessing.get_start_method(allow_none=True)
+    if method is None:
+        safe = sys.platform == "linux" and threading.active_count() == 1
+        method = "fork" if safe else multiprocessing.get_all_start_methods()[0]
+    if method == "forkserver":  # load the libraries once, not in every worker of every run
+        multiprocessing.set_forkserver_preload(["__main__", __name__, "scipy.sparse"])
+    return multiprocessing.get_context(method)
+
+
 def _claim(counter: Any, turns: int, carry_on: Callable[[], bool]) -> Iterator[int]:
     while carry_on():
         with counter.get_lock():
@@ -61,7 +77,7 @@ def _help(
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends us
     parent = multiprocessing.parent_process()
     assert parent is not None
-    plan = replace(plan, ids=plan.ids.array, starts=plan.starts.array)
+    plan = replace(plan, ids=plan.ids.array, starts=plan.starts.array, counts=plan.counts.array)
     try:
         work = load_module(path)
         step = make_step(work, plan.counts, plan.settings)
@@ -84,12 +100,16 @@ def team(
     for name in tables:
         shared[name] = share(tables[name])
         tables[name] = shared[name].array
-    counter = multiprocessing.Value(ctypes.c_int64, 0)
-    inbox, errors = multiprocessing.Pipe(duplex=False)
-    portable = replace(plan, ids=share(plan.ids), starts=share(plan.starts))
+    context = _context()
+    counter = context.Value(ctypes.c_int64, 0)
+    inbox, errors = context.Pipe(duplex=False)
+    # With large arguments, each `start` would wait until that worker had loaded NumPy.
+    portable = replace(
+        plan, ids=share(plan.ids), starts=share(plan.starts), counts=share(plan.counts)
+    )
     arguments = (portable, make_step, path, shared, losses, counter, errors)
     others = [
-        multiprocessing.Process(target=_help, args=arguments, daemon=True)
+        context.Process(target=_help, args=arguments, daemon=True)
         for _ in range(min(plan.settings.workers, plan.turns) - 1)
     ]
 
