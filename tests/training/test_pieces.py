@@ -9,16 +9,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.topics import MODES
+from wordvec.backend import device_module
 from wordvec.training import Settings, Stretch, around, build_tree, example_batches, noise_sampler
 from wordvec.training.loop import Plan
 from wordvec.training.steps import a6
 from wordvec.training.text import read_stretch, survival
 from wordvec.training.tiles import step_slices, window_tiles
 from wordvec.training.tree_tiles import leaf_order, tree_tiles
+from wordvec.training.tuning import Tuning
 
 quick = settings(derandomize=True, max_examples=40, deadline=None)
 all_counts = st.lists(st.integers(1, 5) | st.integers(1, 10**9), min_size=2, max_size=40)
 lengths = st.lists(st.integers(1, 9), min_size=2, max_size=12)
+tree_parts = st.lists(st.tuples(st.integers(1, 12), st.integers(1, 5)), min_size=1, max_size=4)
 
 
 def numbered(lengths):
@@ -90,13 +93,13 @@ def test_tiles_hold_every_pair_once(lengths, window, centers):
 @quick
 @given(st.integers(0, 3000), st.integers(0, 10**7), st.integers(1, 5000))
 def test_steps_share_out_every_tile_and_keep_to_their_size(tiles, read, largest):
-    steps = [range(tiles)[part] for part in step_slices(tiles, 16, read, largest)]
+    steps = [range(tiles)[part] for part in step_slices(tiles, read, Tuning(1, 1, 1, largest))]
     assert [tile for step in steps for tile in step] == list(range(tiles))
     assert all(0 < len(step) <= largest / 16 + 2 for step in steps)
 
 
 def test_steps_start_small():
-    sizes = [16 * (part.stop - part.start) for part in step_slices(10**6, 16, 0, 2**15)]
+    sizes = [16 * (part.stop - part.start) for part in step_slices(10**6, 0, Tuning(1, 1, 1, 2**15))]
     assert sizes[0] == 64 and sizes[-1] > 32_000
 
 
@@ -116,27 +119,33 @@ def test_the_tree_is_as_short_as_huffman_s_and_sums_to_one(counts):
 
 
 @quick
-@given(all_counts, st.integers(1, 60), st.integers(1, 8), st.integers(1, 5))
-def test_a_tree_tile_has_the_nodes_above_its_leaves_once_each(counts, examples, size, groups):
+@given(all_counts, tree_parts, st.integers(1, 8), st.integers(0, 7))
+def test_a_tree_tile_has_the_nodes_above_its_leaves_once_each(counts, parts, size, short):
     rng, tree = np.random.default_rng(0), leaf_order(np.array(counts))
-    leaves, seen = rng.integers(len(counts), size=examples), []
-    for group in tree_tiles(tree, leaves, size, groups, rng):
-        for members, own, nodes in zip(*group, strict=True):
+    ends = np.cumsum([tiles * size for tiles, _ in parts])
+    leaves = rng.integers(len(counts), size=ends[-1] - short % size)
+    made = tree_tiles(tree, leaves, size, parts, rng)
+    for part, groups, examples in zip(parts, made, np.split(leaves, ends[:-1]), strict=True):
+        assert len(groups) == min(part)
+        seen = []
+        for members, own, nodes in (tile for group in groups for tile in zip(*group, strict=True)):
             seen += list(members[own >= 0])
-            assert np.array_equal(leaves[members[own >= 0]], own[own >= 0])
+            assert np.array_equal(examples[members][own >= 0], own[own >= 0])
             assert sorted(nodes[nodes >= 0]) == sorted({*tree.paths[own[own >= 0]].ravel()} - {-1})
-    assert sorted(seen) == list(range(examples))
+        assert sorted(seen) == list(range(len(examples)))
 
 
+@pytest.mark.parametrize("device", ["cpu", "standin"])
 @pytest.mark.parametrize(("model", "loss"), MODES)
-def test_every_mode_does_word2vec_s_amount_of_work(work, model, loss):
+def test_every_mode_does_word2vec_s_amount_of_work(work, model, loss, device):
     """Four equally common words in one passage: a radius of 1 to 3 gives 4 contexts on average."""
     ids = np.tile(np.arange(4, dtype=np.int32), 5000)
-    step = a6.make_step(work, np.bincount(ids), Settings(model, loss, window=3, sample=0))
-    said = Counter()
-    for _, make in step.batches(Stretch(ids, np.zeros_like(ids)), np.random.default_rng(0)):
+    asked = Settings(model, loss, window=3, sample=0, device=device)
+    xp, step, said = device_module(device), a6.make_step(work, np.bincount(ids), asked), Counter()
+    stretch = Stretch(xp.asarray(ids), xp.zeros(len(ids), np.int32))
+    for _, make in step.batches(stretch, xp.random.default_rng(0)):
         for targets in make().targets:
-            said.update(yes=targets.positive.sum(), no=targets.negative.sum())
+            said.update(yes=float(targets.positive.sum()), no=float(targets.negative.sum()))
     predictions = len(ids) * (4 if model == "skipgram" else 1)
     wanted = (1, 5) if loss == "negative" else (1, 1)  # two turns a word, half of them left
     np.testing.assert_allclose(np.divide([said["yes"], said["no"]], predictions), wanted, rtol=0.02)

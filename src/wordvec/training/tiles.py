@@ -1,6 +1,5 @@
 """Cut a stretch of text into tiles, and the tiles into steps."""
 
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -8,9 +7,9 @@ import numpy as np
 
 from wordvec.backend import Array, array_module
 from wordvec.training.text import Stretch, frames
+from wordvec.training.tuning import Tuning
 
-_FIRST_STEP = 64
-_WARM_UP = 128
+_WHOLE_TABLE = 2**16  # rows that a GPU updates sooner than it can be told which to leave out
 
 
 def window_tiles(stretch: Stretch, centers: int, window: int, rng: Any) -> Stretch:
@@ -27,18 +26,18 @@ def window_tiles(stretch: Stretch, centers: int, window: int, rng: Any) -> Stret
     return frames(text, firsts[:, None] + xp.arange(-window, centers + window))
 
 
-def step_slices(tiles: int, centers: float, read: int, largest: int) -> Iterator[slice]:
-    """Share out `tiles` tiles, each worth so many `centers`, among steps of about `largest`.
+def step_slices(tiles: int, read: int, tuning: Tuning) -> list[slice]:
+    """Share out `tiles` tiles of the text among steps of up to about `tuning.batch` centres.
 
     The vectors change fastest at first, when a large step would act on stale ones. So a step
     is kept to a small share of the words `read` before it.
     """
     edges = [0.0]
     while edges[-1] < tiles:
-        size = min(largest, max(_FIRST_STEP, (read + edges[-1] * centers) / _WARM_UP))
-        edges.append(edges[-1] + max(1, size / centers))
+        allowed = max(tuning.first_batch, (read + edges[-1] * tuning.centers) / tuning.warm_up)
+        edges.append(edges[-1] + max(1, min(tuning.batch, allowed) / tuning.centers))
     cuts = [round(edge * tiles / edges[-1]) for edge in edges] if tiles else []
-    return (slice(begin, end) for begin, end in pairwise(cuts) if begin < end)
+    return [slice(begin, end) for begin, end in pairwise(cuts) if begin < end]
 
 
 def distinct_rows(ids: Array, size: int) -> tuple[Array, Array]:
@@ -48,16 +47,19 @@ def distinct_rows(ids: Array, size: int) -> tuple[Array, Array]:
     length is fixed instead, by filling up with rows that `ids` does not name.
     """
     xp = array_module(ids)
-    ids = ids.astype(np.intp)
     if xp is np:  # no pass over the whole table: each row's place is held by one of its uses
+        ids = ids.astype(np.intp)
         slot_of, uses = np.empty(size, np.int32), np.arange(ids.size, dtype=np.int32)
         slot_of[ids.ravel()] = uses
         rows = ids.compress(slot_of.take(ids.ravel()) == uses)
         slot_of[rows] = uses[: len(rows)]
         return rows, slot_of.take(ids)
+    every = xp.arange(size)
+    if size <= max(ids.size, _WHOLE_TABLE):
+        return every, ids
     named = xp.zeros(size, dtype=bool)
     named[ids] = True
-    every, named_so_far = xp.arange(size), xp.cumsum(named)
+    named_so_far = xp.cumsum(named)
     slot_of = xp.where(named, named_so_far - 1, size - 1 - every + named_so_far)
     rows = xp.empty_like(every)
     rows[slot_of] = every

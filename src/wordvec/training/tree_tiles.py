@@ -4,6 +4,7 @@ So examples are sorted by the leaf they predict, and cut into tiles. A tile's co
 nodes above any of its leaves, which are few more than lie above one.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -52,7 +53,7 @@ def leaf_order(counts: Array) -> LeafOrder:
 
 
 def _nodes_above(tree: LeafOrder, leaves: Array) -> tuple[Array, Array]:
-    """Each tile's nodes, one tile after another, and where each tile's begin."""
+    """Each tile's nodes, padded with -1 to the widest tile's, and how many each has."""
     xp = array_module(leaves)
     previous = xp.full_like(leaves, -1)
     previous[:, 1:] = leaves[:, :-1]
@@ -61,29 +62,49 @@ def _nodes_above(tree: LeafOrder, leaves: Array) -> tuple[Array, Array]:
     # A node is new to the tile unless the leaf before lies below it too.
     new = xp.flatnonzero(tree.spans[0].take(paths) > previous.take(fresh)[:, None])
     first_fresh = xp.searchsorted(fresh, xp.arange(len(leaves) + 1) * leaves.shape[1])
-    return paths.take(new), xp.searchsorted(new, first_fresh * paths.shape[1])
+    starts = xp.searchsorted(new, first_fresh * paths.shape[1])
+    widths = starts[1:] - starts[:-1]
+    nodes = xp.full((len(leaves), max(int(widths.max()), 1)), -1, dtype=xp.int32)
+    nodes[xp.arange(nodes.shape[1]) < widths[:, None]] = paths.take(new)
+    return nodes, widths
 
 
-def tree_tiles(tree: LeafOrder, leaves: Array, size: int, groups: int, rng: Any) -> list[TreeTiles]:
-    """Examples that predict `leaves`, in tiles of `size`, in up to so many `groups`, shuffled.
+def tree_tiles(
+    tree: LeafOrder, leaves: Array, size: int, parts: Sequence[tuple[int, int]], rng: Any
+) -> list[list[TreeTiles]]:
+    """Examples that predict `leaves`, in tiles of `size`: for each part, its groups, shuffled.
 
+    A part is (tiles, groups): the next tiles × `size` examples, to go in up to so many groups.
+    Its members are numbered from its own first example. The last part may be short of examples.
     A group is padded to its widest tile, so tiles of about one width go together.
+
+    All parts are sorted at once, because a GPU's host has to wait for each sort.
     """
     xp = array_module(leaves)
-    keys = xp.sort((leaves.astype(xp.int64) << 32) + xp.arange(len(leaves)))
-    padding = xp.full(-len(keys) % size, -1 << 32, dtype=xp.int64)
-    keys = xp.concatenate([padding, keys]).reshape(-1, size)
-    members, leaves = keys & 0xFFFFFFFF, (keys >> 32).astype(xp.int32)
-    nodes, starts = _nodes_above(tree, leaves)
-    widths = starts[1:] - starts[:-1]
-    order = xp.argsort((widths - 1) // _WIDTH_CLASS + rng.random(len(widths)))
-    groups = min(groups, len(order))
-    cuts = np.arange(groups + 1) * len(order) // groups
-    widest = np.maximum.reduceat(to_host(widths.take(order)), cuts[:-1])
-    result = []
-    for group in np.argsort(to_host(rng.random(groups))):
-        chosen, across = order[cuts[group] : cuts[group + 1]], xp.arange(max(int(widest[group]), 1))
-        places = xp.minimum(starts.take(chosen)[:, None] + across, len(nodes) - 1)
-        columns = xp.where(across < widths.take(chosen)[:, None], nodes.take(places), -1)
-        result.append(TreeTiles(members.take(chosen, axis=0), leaves.take(chosen, axis=0), columns))
-    return result
+    tiles = np.array([count for count, _ in parts])
+    firsts, longest = np.cumsum(tiles) - tiles, int(tiles.max()) * size
+    first_tile = xp.asarray(np.repeat(firsts, tiles))[:, None]  # of each tile's part
+    padding = xp.full(len(first_tile) * size - len(leaves), -1, dtype=leaves.dtype)
+    members = xp.minimum(xp.arange(len(first_tile) * size), len(leaves) - 1)
+    members = members.reshape(-1, size) - first_tile * size
+    leaves = xp.concatenate([leaves, padding]).reshape(-1, size)
+    # One key orders by part, then leaf, then member: `sort` is quicker than `argsort`.
+    offset, bits = first_tile * (len(tree.paths) + 1) + 1, longest.bit_length()
+    keys = xp.sort((((offset + leaves) << bits) + members).ravel()).reshape(-1, size)
+    members, leaves = keys & (2**bits - 1), ((keys >> bits) - offset).astype(xp.int32)
+
+    nodes, widths = _nodes_above(tree, leaves)
+    kinds = first_tile[:, 0] * (nodes.shape[1] + 1) + (widths - 1) // _WIDTH_CLASS
+    order = xp.argsort(kinds + rng.random(len(widths)))
+    members, leaves, nodes = (array.take(order, axis=0) for array in (members, leaves, nodes))
+    widths, draws = to_host(widths.take(order)), to_host(rng.random(len(widths)))
+
+    def groups(first: int, count: int, most: int) -> list[TreeTiles]:
+        cuts = first + np.arange(min(most, count) + 1) * count // min(most, count)
+        chosen = [slice(cuts[group], cuts[group + 1]) for group in np.argsort(draws[cuts[:-1]])]
+        return [
+            TreeTiles(members[rows], leaves[rows], nodes[rows, : max(widths[rows].max(), 1)])
+            for rows in chosen
+        ]
+
+    return [groups(first, *part) for first, part in zip(firsts, parts, strict=True)]

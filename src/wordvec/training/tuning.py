@@ -13,6 +13,12 @@ class Tuning:
     output_squares: float
     batch: int
     """Centres in a step."""
+    first_batch: int = 64
+    """Centres in the first steps."""
+    warm_up: int = 128
+    """Later, a step has one centre for so many corpus words read before it, up to `batch`."""
+    ahead: int = 0
+    """Weights are made for several steps at once, as long as these have at most so many centres."""
     stretch: int = 2**15
     """Corpus words laid out at a time."""
     centers: int = 16
@@ -52,7 +58,8 @@ def tuning_for(settings: Settings) -> Tuning:
     tuning = _CPU[settings.model, settings.loss]
     if settings.device != "cpu":
         tuning = replace(
-            tuning, batch=_GPU_BATCH[settings.model], stretch=2**20, group=2**12, block=2**31
+            tuning, batch=_GPU_BATCH[settings.model], stretch=2**20, group=2**12, block=2**31,
+            ahead=2**18, loss_every=16,
         )
     elif settings.dim > 100:  # fewer rows fit
         tuning = replace(tuning, group=tuning.group * 100 // settings.dim)

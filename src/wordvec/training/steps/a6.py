@@ -4,7 +4,7 @@ The model decides how hidden vectors come from the input table. The loss decides
 they meet, and with what weights. Everything else is the same for all four pairings.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 from types import ModuleType
 from typing import Any, NamedTuple, TypeAlias
@@ -125,10 +125,30 @@ def _random_windows(band: Array, rng: Any) -> Array:
     return band > rng.random((*band.shape[:2], 1), dtype=np.float32)
 
 
-def _window_steps(stretch: Stretch, window: int, tuning: Tuning, rng: Any) -> Iterator[Stretch]:
-    ids, passages, _ = window_tiles(stretch, tuning.centers, window, rng)
-    for part in step_slices(len(ids), tuning.centers, stretch.read, tuning.batch):
-        yield Stretch(ids[part], passages[part])
+def _made_ahead(
+    make: Callable[[Stretch], tuple[Array, ...]],
+    tiles: Stretch,
+    steps: list[slice],
+    tuning: Tuning,
+) -> list[Callable[[], list[Array]]]:
+    """For each step, a function that gives its share of the arrays that `make` makes from tiles.
+
+    One call of `make` serves as many steps as `tuning.ahead` allows, which saves a GPU's launches.
+    """
+
+    @lru_cache(maxsize=1)
+    def made(begin: int, end: int) -> tuple[Array, ...]:
+        return make(Stretch(tiles.ids[begin:end], tiles.passages[begin:end]))
+
+    def share(begin: int, end: int, step: slice) -> list[Array]:
+        return [array[step.start - begin : step.stop - begin] for array in made(begin, end)]
+
+    runs: list[list[slice]] = []
+    for step in steps:
+        if not runs or (step.stop - runs[-1][0].start) * tuning.centers > tuning.ahead:
+            runs.append([])
+        runs[-1].append(step)
+    return [partial(share, run[0].start, run[-1].stop, step) for run in runs for step in run]
 
 
 def _noise_layout(work: ModuleType, counts: Array, settings: Settings, tuning: Tuning) -> Layout:
@@ -141,24 +161,32 @@ def _noise_layout(work: ModuleType, counts: Array, settings: Settings, tuning: T
         pairs = xp.tile(xp.eye(tuning.centers, dtype=xp.float32), (tiles, 1, 1))
         return work.noise_weights(pairs, tuning.shared, settings.negative)
 
-    def batch(tiles: Stretch, rng: Any) -> Batch:
+    def arrays(rng: Any, tiles: Stretch) -> tuple[Array, ...]:
         band = work.band_weights(tiles.passages, window)
         centers = tiles.ids[:, window:-window]
         if settings.model == "skipgram":
-            inputs, predicted, averaged = centers, tiles.ids, None
+            inputs, predicted = centers, tiles.ids
             positive, negative = work.noise_weights(band, tuning.shared, settings.negative)
         else:
             inputs, predicted = tiles.ids, centers
-            averaged = _random_windows(band, rng).astype(xp.float32)
+            band = _random_windows(band, rng).astype(xp.float32)
             positive, negative = cbow_weights(len(band))
         draws = draw(rng, (-(-len(band) // tuning.reuse), tuning.shared))
         noise = xp.repeat(draws, tuning.reuse, axis=0)[: len(band)]
         columns = xp.concatenate([predicted, noise], axis=1)
-        return Batch(inputs, averaged, [Targets(columns, positive, negative)])
+        return xp.ascontiguousarray(inputs), band, columns, positive, negative
 
-    return lambda stretch, rng: [
-        partial(batch, tiles, rng) for tiles in _window_steps(stretch, window, tuning, rng)
-    ]
+    def batch(share: Callable[[], list[Array]]) -> Batch:
+        inputs, band, *targets = share()
+        return Batch(inputs, band if settings.model == "cbow" else None, [Targets(*targets)])
+
+    def layout(stretch: Stretch, rng: Any) -> list[Callable[[], Batch]]:
+        tiles = window_tiles(stretch, tuning.centers, window, rng)
+        steps = step_slices(len(tiles.ids), stretch.read, tuning)
+        shares = _made_ahead(partial(arrays, rng), tiles, steps, tuning)
+        return [partial(batch, share) for share in shares]
+
+    return layout
 
 
 def _tree_layout(work: ModuleType, counts: Array, settings: Settings, tuning: Tuning) -> Layout:
@@ -183,22 +211,29 @@ def _tree_layout(work: ModuleType, counts: Array, settings: Settings, tuning: Tu
         center = pairs // ids.shape[1]
         contexts = ids.take(pairs - (center - center // tuning.centers) * ids.shape[1])
         leaves = tree.leaf_of.take(ids[:, window:-window]).take(center)
-        steps = len(list(step_slices(len(ids), tuning.centers, stretch.read, tuning.batch)))
-        groups = tree_tiles(tree, leaves, tuning.examples, steps, rng)
+        part = -(-len(leaves) // tuning.examples), len(step_slices(len(ids), stretch.read, tuning))
+        (groups,) = tree_tiles(tree, leaves, tuning.examples, [part], rng)
         return [partial(skipgram_batch, contexts, tiles) for tiles in groups]
 
-    def cbow_batch(tiles: Stretch, groups: list[TreeTiles], rng: Any) -> Batch:
-        band = _random_windows(work.band_weights(tiles.passages, window), rng).astype(xp.float32)
-        return Batch(tiles.ids, band, (targets(group, group.members) for group in groups))
+    def cbow_arrays(rng: Any, tiles: Stretch) -> tuple[Array, Array]:
+        band = work.band_weights(tiles.passages, window)
+        return tiles.ids, _random_windows(band, rng).astype(xp.float32)
+
+    def cbow_batch(share: Callable[[], list[Array]], groups: list[TreeTiles]) -> Batch:
+        inputs, band = share()
+        return Batch(inputs, band, (targets(group, group.members) for group in groups))
 
     def cbow(stretch: Stretch, rng: Any) -> list[Callable[[], Batch]]:
-        batches: list[Callable[[], Batch]] = []
-        for tiles in _window_steps(stretch, window, tuning, rng):
-            real = tiles.passages[:, window:-window] >= 0
-            leaves = xp.where(real, tree.leaf_of.take(tiles.ids[:, window:-window]), -1).ravel()
-            count = -(-len(leaves) // tuning.group)
-            groups = tree_tiles(tree, leaves, tuning.examples, count, rng)
-            batches.append(partial(cbow_batch, tiles, groups, rng))
-        return batches
+        tiles = window_tiles(stretch, tuning.centers, window, rng)
+        steps = step_slices(len(tiles.ids), stretch.read, tuning)
+        if not steps:
+            return []
+        real = tiles.passages[:, window:-window] >= 0
+        leaves = xp.where(real, tree.leaf_of.take(tiles.ids[:, window:-window]), -1).ravel()
+        sizes = [(step.stop - step.start) * tuning.centers for step in steps]
+        parts = [(size // tuning.examples, -(-size // tuning.group)) for size in sizes]
+        groups = tree_tiles(tree, leaves, tuning.examples, parts, rng)
+        shares = _made_ahead(partial(cbow_arrays, rng), tiles, steps, tuning)
+        return [partial(cbow_batch, *step) for step in zip(shares, groups, strict=True)]
 
     return skipgram if settings.model == "skipgram" else cbow
