@@ -1,10 +1,9 @@
 """The GPU tests, then the GPU against this machine's CPU, from a bare checkout.
 
-    python benchmarks/train_gpu.py corpus.txt [--out DIR]
+    python benchmarks/train_gpu.py [CORPUS] [--dim 300] [--seeds 0 1 2] [--no-tests]
 
-It needs only NumPy, SciPy, CuPy and pytest. Make corpus.txt anywhere with `wordvec corpus -o
-corpus.txt`. The times are of training alone. Each run's vectors are saved in DIR, so that
-`wordvec evaluate` can compare their quality on a machine with the similarity sets.
+It needs Python 3.12 or later with NumPy, SciPy, CuPy, typer and pytest, and no install of this
+project. Without a network, set WORDVEC_CACHE to a copy of a folder that `wordvec fetch` filled.
 """
 
 import argparse
@@ -13,9 +12,11 @@ import os
 import subprocess
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
+from statistics import mean, median
 
 ROOT = Path(__file__).resolve().parents[1]
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # read when NumPy loads; each worker is one thread
@@ -26,48 +27,87 @@ from wordvec.backend import device_module  # noqa: E402
 from wordvec.corpus import Corpus, load_corpus  # noqa: E402
 from wordvec.errors import WordvecError  # noqa: E402
 from wordvec.training import Settings  # noqa: E402
-from wordvec.training.command import load_work, train_tables, usable_cores  # noqa: E402
+from wordvec.training.command import (  # noqa: E402
+    default_sample,
+    load_work,
+    train_tables,
+    usable_cores,
+)
 from wordvec.training.settings import MODELS  # noqa: E402
-from wordvec.vectors import Vectors  # noqa: E402
+from wordvec.vectors import Vectors, evaluate, load_vectors  # noqa: E402
+
+REFERENCE = ROOT / "solutions" / "exercises"
 
 
-def words_a_second(corpus: Corpus, settings: Settings, out: Path) -> float:
-    work = load_work(settings, ROOT / "solutions" / "exercises")
-    if settings.device == "cuda":  # CuPy compiles each kernel the first time it meets it
-        train_tables(corpus, work, replace(settings, epochs=1))
+def time_training(corpus: Corpus, settings: Settings, out: Path) -> tuple[float, Path]:
+    """The seconds from ids to tables on the host, and the file that holds the vectors."""
+    work = load_work(settings, REFERENCE)
     began = time.perf_counter()
     trained = train_tables(corpus, work, settings)
-    speed = len(corpus.ids) * settings.epochs / (time.perf_counter() - began)
-    name = f"{settings.model}-{settings.loss}-{settings.device}-{settings.workers}"
-    Vectors(corpus.words, trained.input_vectors).save(out / f"{name}.bin")
-    last = trained.losses[-max(1, len(trained.losses) // 20) :].mean()
-    print(f"{name:36} {speed / 1e6:6.2f}M words/s  final loss {last:.3f}", flush=True)
-    return speed
+    seconds = time.perf_counter() - began
+    path = out / f"{settings.model}-{settings.loss}-{settings.device}-{settings.seed}.bin"
+    Vectors(corpus.words, trained.input_vectors).save(path)
+    return seconds, path
+
+
+def time_command(source: str, settings: Settings, out: Path) -> float:
+    names = ("model", "loss", "dim", "workers", "device")
+    flags = [f"--{name}={getattr(settings, name)}" for name in names]
+    command = ["wordvec", "train", source, "-o", out / "command.txt", "--exercises", REFERENCE]
+    began = time.perf_counter()
+    subprocess.run([sys.executable, "-m", *command, *flags], check=True, capture_output=True)
+    return time.perf_counter() - began
+
+
+def scores(path: Path) -> list[float]:
+    return [score.value for score in evaluate(load_vectors(path)).values()]
+
+
+def report(corpus: Corpus, settings: Settings, options: argparse.Namespace) -> float:
+    """Print one row of the table, and return its median seconds."""
+    # Not timed: CuPy compiles each kernel when it first meets it, and the fork server starts.
+    time_training(corpus, replace(settings, epochs=1), options.out)
+    runs = [time_training(corpus, replace(settings, seed=s), options.out) for s in options.seeds]
+    seconds = median(seconds for seconds, _ in runs)
+    whole = time_command(options.corpus, settings, options.out)
+    with ProcessPoolExecutor() as pool:
+        found = pool.map(scores, [path for _, path in runs])
+        wordsim, simlex, analogies = map(mean, zip(*found, strict=True))
+    print(
+        f"{settings.model + ', ' + settings.loss:23} {settings.device:6} {seconds:8.2f} "
+        f"{len(corpus.ids) * settings.epochs / seconds / 1e6:9.1f} {whole:9.1f} "
+        f"{wordsim:8.3f} {simlex:7.3f} {analogies:10.1%}",
+        flush=True,
+    )
+    return seconds
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("corpus", type=Path)
+    parser.add_argument("corpus", nargs="?", default="default")
+    parser.add_argument("--dim", type=int, default=100)
+    parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
+    parser.add_argument("--workers", type=int, default=usable_cores(), help="for the CPU")
+    parser.add_argument("--no-tests", action="store_true")
     parser.add_argument("--out", type=Path, default=ROOT / "_build" / "gpu")
-    parser.add_argument(
-        "--rehearse", action="store_true", help="run on CuPy's stand-in, to try this script"
-    )
     options = parser.parse_args()
-    device = "standin" if options.rehearse else "cuda"
-    device_module(device)  # without a GPU the tests would skip, and seem to pass
-    multiprocessing.set_start_method("spawn")  # a process that has used the GPU must not fork
+    cupy = device_module("cuda")  # without a GPU the tests would skip, and seem to pass
+    multiprocessing.set_start_method("forkserver")  # a process that has used the GPU must not fork
     corpus = load_corpus(options.corpus)
     options.out.mkdir(parents=True, exist_ok=True)
-    cores = usable_cores()
-    tests = [sys.executable, "-m", "pytest", "-q", "tests/training/test_devices.py", "-k", device]
-    subprocess.run(tests, cwd=ROOT, check=True)
-    for loss, model in product(("negative", "hierarchical"), MODELS):
-        on_cpu = max(
-            words_a_second(corpus, Settings(model, loss, workers=workers), options.out)
-            for workers in sorted({max(cores // 2, 1), cores})
+    if not options.no_tests:
+        subprocess.run(
+            [sys.executable, "-m", "pytest", "-q", "tests/devices"], cwd=ROOT, check=True
         )
-        speed = words_a_second(corpus, Settings(model, loss, device=device), options.out)
-        print(f"  {speed / on_cpu:.1f} times the best CPU run")
+    card = cupy.cuda.runtime.getDeviceProperties(0)["name"].decode()
+    print(f"{card}, CuPy {cupy.__version__}, against {options.workers} CPU workers")
+    print(f"{len(corpus.ids):,} tokens of {len(corpus.words):,} words, {options.dim} dimensions")
+    print(f"{'Mode':23} Device  Seconds M words/s Command s  WordSim  SimLex  Analogies")
+    for loss, model in product(("negative", "hierarchical"), MODELS):
+        settings = Settings(model, loss, options.dim, sample=default_sample(len(corpus.ids)))
+        on_cpu = report(corpus, replace(settings, workers=options.workers), options)
+        on_gpu = report(corpus, replace(settings, device="cuda"), options)
+        print(f"{'':23} {'ratio':6} {on_cpu / on_gpu:8.1f}")
 
 
 if __name__ == "__main__":

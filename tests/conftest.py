@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from support.topics import topic_corpus
 from wordvec.handout import init_workspace
-from wordvec.workspace import EXERCISES
+from wordvec.workspace import EXERCISES, load_module
 
 
 @pytest.fixture(scope="session")
@@ -17,6 +18,16 @@ def repo():
 @pytest.fixture(scope="session")
 def reference(repo):
     return repo / "solutions" / "exercises"
+
+
+@pytest.fixture
+def work(reference):
+    return load_module(reference / "a6_scale.py")
+
+
+@pytest.fixture(scope="session")
+def topics():
+    return topic_corpus()
 
 
 @pytest.fixture

@@ -9,15 +9,9 @@ from support.oracle import assert_agree, tracked
 from wordvec.training import build_tree
 from wordvec.training.tiles import distinct_rows
 from wordvec.training.tree_tiles import leaf_order, tree_tiles
-from wordvec.workspace import load_module
 
 WORDS, DIM, TILES, CENTERS, WINDOW, SHARED, K = 9, 4, 3, 4, 2, 3, 5
 COUNTS = np.array([40, 21, 13, 8, 8, 5, 3, 2, 1])
-
-
-@pytest.fixture(scope="module")
-def work(reference):
-    return load_module(reference / "a6_scale.py")
 
 
 @pytest.fixture(params=range(3))

@@ -1,18 +1,5 @@
 import pytest
 
-from support.topics import topic_corpus
-from wordvec.workspace import load_module
-
-
-@pytest.fixture
-def work(reference):
-    return load_module(reference / "a6_scale.py")
-
-
-@pytest.fixture(scope="session")
-def topics():
-    return topic_corpus()
-
 
 @pytest.fixture(scope="session")
 def text(topics, tmp_path_factory):

@@ -99,7 +99,9 @@ def test_steps_share_out_every_tile_and_keep_to_their_size(tiles, read, largest)
 
 
 def test_steps_start_small():
-    sizes = [16 * (part.stop - part.start) for part in step_slices(10**6, 0, Tuning(1, 1, 1, 2**15))]
+    sizes = [
+        16 * (part.stop - part.start) for part in step_slices(10**6, 0, Tuning(1, 1, 1, 2**15))
+    ]
     assert sizes[0] == 64 and sizes[-1] > 32_000
 
 

@@ -39,7 +39,7 @@ def test_it_finds_the_topics_and_repeats_exactly(topics, reference, model, loss)
 def test_the_defaults_do_not_diverge(work, model, loss, kind, workers, monkeypatch):
     # The loss of every tile: on so little text, the usual sample may hold only a rare word's.
     monkeypatch.setattr(a6, "_LOSS_STRIDE", 1)
-    monkeypatch.setattr(a6, "tuning_for", lambda given: replace(tuning_for(given), loss_every=1))
+    monkeypatch.setattr(a6, "tuning_for", lambda *given: replace(tuning_for(*given), loss_every=1))
     corpus = Corpus.from_passages(AWKWARD[kind]())
     trained = train_tables(corpus, work, Settings(model, loss, 16, sample=0, workers=workers))
     assert trained.losses[-1] < 1.1 * np.log(2)  # log 2 is the loss of knowing nothing

@@ -50,17 +50,39 @@ _CPU = {
         12, 34_000, 30_000, batch=40_000, stretch=2**16, loss_every=2, undivided=True
     ),
 }
-_GPU_BATCH = {"skipgram": 2**15, "cbow": 2**14}
+_GPU = {  # the largest step, and the warm-up
+    ("skipgram", "negative"): (2**15, 32),
+    ("cbow", "negative"): (2**15, 32),
+    ("skipgram", "hierarchical"): (2**15, 32),
+    ("cbow", "hierarchical"): (2**14, 128),
+}
 
 
-def tuning_for(settings: Settings) -> Tuning:
-    """A CPU wants steps that fit its cache; a GPU, enough work to hide the cost of a launch."""
+def _for_gpu(tuning: Tuning, settings: Settings, tokens: int) -> Tuning:
+    """Few and large steps, but not so few that a short run has no time to learn."""
+    largest, warm_up = _GPU[settings.model, settings.loss]
+    run = tokens * settings.epochs
+    return replace(
+        tuning,
+        batch=min(largest, run // 512),
+        first_batch=min(1024, max(tuning.first_batch, run // 2**14)),
+        warm_up=warm_up,
+        ahead=2**18,
+        stretch=2**20,
+        group=2**12,
+        block=2**31,
+        loss_every=16,
+    )
+
+
+def tuning_for(settings: Settings, tokens: int = 2**31) -> Tuning:
+    """A CPU wants steps that fit its cache; a GPU, enough work to hide the cost of a launch.
+
+    `tokens` is the length of the corpus.
+    """
     tuning = _CPU[settings.model, settings.loss]
     if settings.device != "cpu":
-        tuning = replace(
-            tuning, batch=_GPU_BATCH[settings.model], stretch=2**20, group=2**12, block=2**31,
-            ahead=2**18, loss_every=16,
-        )
+        tuning = _for_gpu(tuning, settings, tokens)
     elif settings.dim > 100:  # fewer rows fit
         tuning = replace(tuning, group=tuning.group * 100 // settings.dim)
         if settings.loss == "negative":
@@ -68,4 +90,5 @@ def tuning_for(settings: Settings) -> Tuning:
     # Wider windows and longer vectors would take that much more memory.
     wider = max(1, settings.window / 5) * max(1, settings.dim / 300)
     batch = settings.batch or max(64, round(tuning.batch / wider))
-    return replace(tuning, batch=batch, stretch=max(2**12, round(tuning.stretch / wider)))
+    stretch = max(2**12, round(tuning.stretch / wider))
+    return replace(tuning, batch=batch, stretch=stretch, ahead=round(tuning.ahead / wider))

@@ -47,7 +47,7 @@ Layout: TypeAlias = Callable[[Stretch, Any], list[Callable[[], Batch]]]
 
 def make_step(work: ModuleType, counts: Array, settings: Settings) -> Step:
     """The tile step for `settings.model` and `settings.loss`, "negative" or "hierarchical"."""
-    tuning = tuning_for(settings)
+    tuning = tuning_for(settings, int(counts.sum()))
     layout = _noise_layout if settings.loss == "negative" else _tree_layout
     outputs = len(counts) - (settings.loss == "hierarchical")
 

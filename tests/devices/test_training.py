@@ -8,19 +8,9 @@ import pytest
 from support.topics import MODES, purity
 from wordvec import standin
 from wordvec.backend import array_module, device_module, to_host
-from wordvec.errors import WordvecError
 from wordvec.training import Settings, train
 from wordvec.training.steps import a6
 from wordvec.training.tiles import distinct_rows
-
-
-@pytest.fixture(params=["standin", pytest.param("cuda", marks=pytest.mark.gpu)])
-def device(request):
-    try:
-        device_module(request.param)
-    except WordvecError:
-        pytest.skip("needs CuPy and an NVIDIA GPU")
-    return request.param
 
 
 @pytest.mark.parametrize(("model", "loss"), MODES)
@@ -48,7 +38,7 @@ def test_it_learns_with_everything_on_the_device(device, topics, work, model, lo
     assert set(waits) == {0}  # only the stand-in can count these
 
 
-@pytest.mark.parametrize("words", [7, 500])
+@pytest.mark.parametrize("words", [7, 500, 100_000])
 def test_a_step_matches_numpy(device, work, words):
     rng = np.random.default_rng(0)
     hidden, table = rng.random((6, 4, 8), np.float32), rng.random((words, 8), np.float32)
