@@ -18,6 +18,13 @@ def asnumpy(array: Any) -> Any:
     return array.get() if isinstance(array, ndarray) else np.asarray(array)
 
 
+def apply_along_axis(function: Any, axis: int, array: Any, *args: Any, **options: Any) -> Any:
+    def on_row(row: Any) -> Any:
+        return arrays.unwrap(function(arrays.wrap(row), *args, **options), host_allowed=True)
+
+    return arrays.wrap(np.apply_along_axis(on_row, axis, arrays.unwrap(array)))
+
+
 def __getattr__(name: str) -> Any:
     if name == "sparse":  # so that `import` looks for the submodule
         raise AttributeError(name)

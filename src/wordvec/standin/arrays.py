@@ -45,13 +45,15 @@ def wrap(value: Any) -> Any:
 
 def on_device(function: Callable[..., Any], name: str, *args: Any, **options: Any) -> Any:
     """Call a NumPy function by CuPy's rules."""
-    if missing := rules.MISSING_KEYWORDS & options.keys():
+    if name not in rules.HAS_WHERE and (missing := rules.MISSING_KEYWORDS & options.keys()):
         raise TypeError(f"CuPy's {name} has no `{min(missing)}` argument.")
     if name in rules.WAITING or (name == "where" and len(args) == 1):
         waits[name] += 1
     host_allowed = name in rules.TRANSFERS
     if host_allowed and args and isinstance(args[0], np.ndarray):
         args = (args[0].copy(), *args[1:])  # a transfer never shares memory with the host
+    if name in rules.INDEXING:
+        args, host_allowed = (*unwrap(args[:1]), *args[1:]), True
     options = {key: unwrap(value, host_allowed) for key, value in options.items()}
     with np.errstate(all="ignore"):
         return wrap(function(*unwrap(args, host_allowed), **options))
@@ -80,6 +82,8 @@ def counterpart(module: ModuleType, name: str) -> Any:
     original = getattr(module, name)
     if isinstance(original, np.ufunc):
         return _Ufunc(original)
+    if original is np.r_ or original is np.c_:
+        return _Concatenator(original)
     if isinstance(original, ModuleType):
         return _Submodule(original)
     if callable(original) and not isinstance(original, type):
@@ -95,9 +99,22 @@ class _Submodule:
         return counterpart(self._module, name)
 
 
+class _Concatenator:
+    def __init__(self, original: Any) -> None:
+        self._original = original
+
+    def __getitem__(self, pieces: Any) -> Any:
+        if any(isinstance(piece, slice | str) for piece in _parts(pieces)):
+            raise TypeError("CuPy's r_ and c_ take arrays and numbers only.")
+        return wrap(self._original[unwrap(pieces, host_allowed=True)])
+
+
+def _parts(index: Any) -> tuple[Any, ...]:
+    return index if isinstance(index, tuple) else (index,)
+
+
 def _is_mask(index: Any) -> bool:
-    parts = index if isinstance(index, tuple) else (index,)
-    return any(isinstance(part, np.ndarray) and part.dtype == bool for part in parts)
+    return any(isinstance(part, np.ndarray) and part.dtype == bool for part in _parts(index))
 
 
 class ndarray(NDArrayOperatorsMixin):
@@ -128,7 +145,9 @@ class ndarray(NDArrayOperatorsMixin):
         if name.startswith("_"):
             raise AttributeError(name)
         member = getattr(self._data, name)
-        return partial(on_device, member, name) if callable(member) else wrap(member)
+        if callable(member):
+            return partial(on_device, getattr(np.ndarray, name), name, self)
+        return wrap(member)
 
     def __getitem__(self, index: Any) -> Any:
         index = unwrap(index, host_allowed=True)
@@ -137,7 +156,9 @@ class ndarray(NDArrayOperatorsMixin):
         return wrap(self._data[index])
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        self._data[unwrap(index, host_allowed=True)] = unwrap(value)
+        index = unwrap(index, host_allowed=True)
+        scatters = any(np.ndim(part) for part in _parts(index))  # then CuPy transfers the values
+        self._data[index] = unwrap(value, host_allowed=scatters)
 
     def __len__(self) -> int:
         return len(self._data)

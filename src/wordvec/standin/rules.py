@@ -15,6 +15,8 @@ MISSING = {
 """NumPy has these and CuPy does not."""
 
 MISSING_KEYWORDS = _names("initial stable where")
+HAS_WHERE = _names("copyto")
+"""CuPy's functions lack those keywords, except that these have `where`."""
 
 UFUNC_METHODS = {
     "reduce": _names("add multiply minimum maximum"),
@@ -25,7 +27,10 @@ UFUNC_METHODS = {
 """The ufuncs that have each method."""
 
 TRANSFERS = _names("array asanyarray asarray ascontiguousarray")
-"""The only functions that take a host array."""
+"""These copy a host array to the device."""
+
+INDEXING = _names("at put take")
+"""These work on a device array, and copy its indices and values from the host if need be."""
 
 WAITING = _names(
     "argwhere bincount flatnonzero isin item nonzero tolist unique unique_counts unique_inverse"
