@@ -1,16 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip --disable-pip-version-check install --quiet
+UV := $(BIN)/uv --quiet
+INSTALL := $(UV) pip install --python .venv --only-binary :all: --compile-bytecode \
+	-c requirements-dev.lock -r requirements-dev.in
 READY := .venv/ready
 ASSIGNMENTS := a1 a2 a3 a4 a5 a6
-
-# On Linux, PyPI's torch brings gigabytes of CUDA libraries. The book needs only the CPU build.
-ifeq ($(shell uname -s),Linux)
-INSTALL_TORCH := $(PIP) --no-deps torch==2.13.0+cpu 2>/dev/null \
-	|| $(PIP) --no-deps --index-url https://download.pytorch.org/whl/cpu torch==2.13.0
-else
-INSTALL_TORCH := $(PIP) --no-deps torch==2.13.0
-endif
 
 .PHONY: demo test lint book experiments audit lock
 
@@ -48,14 +42,13 @@ audit: $(READY)
 	$(BIN)/python -m wordvec_autograder.audit
 
 lock: $(READY)
-	$(PIP) uv
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		requirements-dev.in --no-emit-package wordvec --no-emit-package wordvec-autograder \
-		-o requirements-dev.lock
+	$(UV) pip compile --upgrade --universal --no-header --no-annotate requirements-dev.in \
+		--no-emit-package wordvec --no-emit-package wordvec-autograder -o requirements-dev.lock
 
-$(READY): requirements-dev.lock pyproject.toml autograder/pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(PIP) --no-deps -r requirements-dev.lock
-	$(INSTALL_TORCH)
-	$(PIP) --no-deps --no-build-isolation -e . -e autograder
+# On Linux, PyPI's torch brings gigabytes of CUDA libraries. The book needs only the CPU build,
+# which comes from PyTorch's own index.
+$(READY): .python-version requirements-dev.lock pyproject.toml autograder/pyproject.toml
+	$(PYTHON) -m venv --clear .venv
+	$(BIN)/pip --disable-pip-version-check install --quiet -c requirements-dev.lock uv
+	$(INSTALL) --torch-backend cpu 2>/dev/null || $(INSTALL)
 	touch $@
