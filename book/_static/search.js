@@ -1,4 +1,5 @@
 /* Two adjustments to Sphinx's search. */
+/* global DOCUMENTATION_OPTIONS */
 "use strict";
 
 // Chinese is written with no space before or after an English word.

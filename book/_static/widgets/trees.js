@@ -52,8 +52,8 @@ wv.define("wv-trees", () => {
     };
     const leaf = (code, w) => {
       const height = 44 * reach(code);
-      const text = (top, words, kind = "") =>
-        svg("text", { x: x(code), y: top, class: `middle ${kind}` }, words);
+      const text = (top, label, kind = "") =>
+        svg("text", { x: x(code), y: top, class: `middle ${kind}` }, label);
       return svg("g", { class: "wv-cell wv-leaf", onclick: () => word.set(w) },
         svg("line", { x1: x(code), x2: x(code), y1: y(code), y2: FLOOR, class: "rule thin dashed" }),
         svg("rect", { x: x(code) - 19, y: y(code) - 9, width: 38, height: 20, rx: 5, class: "paper" }),
