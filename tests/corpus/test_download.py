@@ -1,4 +1,5 @@
 import hashlib
+import sys
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -6,7 +7,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from support.archives import zipped
-from wordvec.corpus import load_corpus
+from wordvec.corpus import gensim_data, load_corpus, loading
 from wordvec.corpus.download import DOWNLOADS, Download
 from wordvec.errors import WordvecError
 
@@ -27,10 +28,20 @@ def served(write, cache, monkeypatch):
         server.shutdown()
 
 
-def test_text8_is_downloaded_once(served):
+def test_text8_is_downloaded_once(served, monkeypatch):
     assert load_corpus("text8").passage(0) == ["one", "two", "three"] * 5
     served.unlink()
+    monkeypatch.setitem(sys.modules, "pooch", None)  # a copied cache must do without it
     assert len(load_corpus("text8").ids) == 15
+
+
+def test_text8_can_be_fetched_ahead(served, cache, monkeypatch):
+    monkeypatch.setattr(loading, "_BUILT_IN", {})
+    monkeypatch.setattr(gensim_data, "FILES", {})
+    loading.fill_cache()
+    assert not cache.exists()
+    loading.fill_cache(["text8"])
+    assert (cache / "text8.zip").read_bytes() == TEXT8
 
 
 def test_a_damaged_copy_is_downloaded_again(served, write):

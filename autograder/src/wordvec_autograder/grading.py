@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from wordvec.checks.tasks import load_assignment
+from wordvec.corpus.gensim_data import fetch_gensim_files
 from wordvec.errors import WordvecError
 from wordvec.workspace import module_file
 from wordvec_autograder.confinement.launchers import GraderFault, open_launcher
@@ -38,6 +39,7 @@ class Grader:
         source = course.reference(assignment).read_bytes()
         seed = assignment_seed(course.secret_seed() if seed is None else seed, assignment)
         checks = load_assignment(assignment)
+        fetch_gensim_files()  # now, while no time limit is running
         self._launcher = open_launcher(trust, [f"wordvec.checks.{assignment}"])
         self._reference = self._worker(source)
         self._exam = Exam(checks, seed, self._reference, self._limits)

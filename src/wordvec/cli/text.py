@@ -1,4 +1,4 @@
-"""`wordvec corpus`."""
+"""`wordvec corpus` and `wordvec fetch`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +10,7 @@ from wordvec.cli.shell import CorpusArgument
 
 def register(app: typer.Typer) -> None:
     app.command()(corpus)
+    app.command()(fetch)
 
 
 def corpus(
@@ -27,3 +28,16 @@ def corpus(
         f"Wrote {output}: {len(loaded.ids):,} tokens, {len(loaded.words):,} different words, "
         f"{loaded.n_passages:,} passages."
     )
+
+
+def fetch(
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="NAME", help="Also this corpus: text8.")
+    ] = None,
+) -> None:
+    """Fetch all the course's data now, to work offline later."""
+    from wordvec.corpus import cache_folder
+    from wordvec.corpus.loading import fill_cache
+
+    fill_cache(names or ())
+    print(f"The data is in {cache_folder()}. The course now needs no network.")

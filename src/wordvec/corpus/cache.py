@@ -1,14 +1,16 @@
-"""Built-in corpora are built once, and kept as ids."""
+"""The cache folder: what has been fetched, and the built-in corpora, built once and kept as ids."""
 
+import hashlib
 import os
 import zipfile
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
 
 from wordvec.corpus.ids import Corpus
+from wordvec.errors import WordvecError
 from wordvec.files import replacing
 
 RECIPE = 1  # Raise it when the sources, the filter or the tokens change; a test says when.
@@ -23,16 +25,37 @@ def cache_folder() -> Path:
     return user_cache_path("wordvec")
 
 
-def cached(name: str, build: Callable[[], Corpus]) -> Corpus:
+def is_intact(path: Path, sha256: str) -> bool:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest() == sha256
+    except OSError:
+        return False
+
+
+@contextmanager
+def writing_cache() -> Iterator[None]:
+    """Explains a full or read-only disk."""
+    try:
+        yield
+    except OSError as error:
+        raise WordvecError(
+            f"The cache in {cache_folder()} could not be filled ({error}). Make room, or set "
+            "WORDVEC_CACHE to a folder that you can write in."
+        ) from error
+
+
+def cached(name: str, build: Callable[[], Corpus], must_keep: bool = False) -> Corpus:
     """The corpus kept under this name, built now if it is missing or damaged.
 
-    Two first uses at once both build it, and each puts a whole file in place.
+    Two first uses at once both build it, and each puts a whole file in place. Unless `must_keep`
+    is given, a full or read-only disk costs only time.
     """
     path = cache_folder() / f"{name}-{RECIPE}.npz"
     with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         return _read(path)
     corpus = build()
-    with suppress(OSError):  # a full or read-only disk costs only time
+    with writing_cache() if must_keep else suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as scratch:
             words = np.frombuffer(" ".join(corpus.words).encode(), np.uint8)

@@ -4,7 +4,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from wordvec.corpus.cache import cache_folder
+from wordvec.corpus.cache import cache_folder, is_intact
 from wordvec.errors import WordvecError
 
 
@@ -24,10 +24,12 @@ DOWNLOADS = {
 
 def fetch(name: str) -> Path:
     """The file of a corpus in DOWNLOADS, from the cache if it is there and intact."""
-    import pooch
-
     download = DOWNLOADS[name]
     file_name = download.url.rpartition("/")[2]
+    if is_intact(cache_folder() / file_name, download.sha256):
+        return cache_folder() / file_name
+    import pooch
+
     by_hand = f"or get the file another way and give its path in place of {name}."
 
     def downloader(url: str, output: str, _: object) -> None:

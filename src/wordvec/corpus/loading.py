@@ -2,6 +2,8 @@
 
 import random
 import sys
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +11,7 @@ import numpy as np
 from wordvec.corpus.cache import cached
 from wordvec.corpus.counting import count_words
 from wordvec.corpus.download import DOWNLOADS, fetch
+from wordvec.corpus.gensim_data import fetch_gensim_files
 from wordvec.corpus.ids import Corpus
 from wordvec.corpus.reading import read_chunks
 from wordvec.corpus.sources import SOURCES
@@ -28,7 +31,7 @@ def load_corpus(source: str | Path = "default", min_count: int = 5) -> Corpus:
     if source in NAMES and Path(source).exists():
         print(f"Using the corpus named {source}. For your own, write ./{source}", file=sys.stderr)
     if isinstance(source, str) and source in _BUILT_IN:
-        whole = cached(source, lambda: _build(_BUILT_IN[source]))
+        whole = cached(source, partial(_build, _BUILT_IN[source]))
         corpus = whole.top(int(np.count_nonzero(whole.counts >= min_count)))
     else:
         corpus = count_words(read_chunks(_locate(source)), min_count)
@@ -45,6 +48,18 @@ def load_corpus(source: str | Path = "default", min_count: int = 5) -> Corpus:
             file=sys.stderr,
         )
     return corpus
+
+
+def fill_cache(names: Sequence[str] = ()) -> None:
+    """Fetch and build all that the course reads, and download any other corpora in `names`."""
+    for name in names:
+        if name not in NAMES:
+            raise WordvecError(f"There is no corpus named {name!r}. Try {', '.join(NAMES)}.")
+    fetch_gensim_files()
+    for name, sources in _BUILT_IN.items():
+        cached(name, partial(_build, sources), must_keep=True)
+    for name in DOWNLOADS.keys() & names:
+        fetch(name)
 
 
 def _locate(source: str | Path) -> Path:

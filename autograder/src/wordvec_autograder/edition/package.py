@@ -16,7 +16,7 @@ from wordvec.workspace import MODULES
 _INSTRUCTOR_EXTRAS = ("dev", "map", "site")
 _PYPROJECT = """\
 [build-system]
-requires = ["hatchling>=1.27"]
+requires = ["hatchling>=1.33"]
 build-backend = "hatchling.build"
 
 [project]

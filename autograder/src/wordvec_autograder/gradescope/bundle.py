@@ -15,13 +15,14 @@ _SETUP = """\
 #!/usr/bin/env bash
 set -euo pipefail
 cd "$(dirname "$0")"
-# The base image's Python may be older than 3.11. uv fetches a newer one only if it must.
+# uv fetches the Python that the grader needs, if the base image lacks it.
 python3 -m pip install --quiet --target tools uv
-tools/bin/uv venv --python '>=3.11,<3.14' venv
-tools/bin/uv pip install --python venv/bin/python --compile-bytecode -r requirements.txt
+tools/bin/uv venv --python {python} venv
+tools/bin/uv pip install --python venv/bin/python --only-binary :all: --compile-bytecode \\
+    -r requirements.txt
 site=$(venv/bin/python -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
 printf '%s\\n' "$PWD/given" "$PWD/grader" > "$site/wordvec.pth"
-WORDVEC_CACHE="$PWD/cache" venv/bin/python -c 'import wordvec.corpus as c; c.load_corpus()'
+WORDVEC_CACHE="$PWD/cache" venv/bin/python -m wordvec fetch
 """
 _RUN = """\
 #!/usr/bin/env bash
@@ -46,7 +47,7 @@ def write_bundle(course: Course, assignment: str, path: Path, trust: bool) -> No
     needs = project(wordvec)["dependencies"] + project(wordvec_autograder)["dependencies"]
     arguments = f"{assignment} --trust-submissions" if trust else assignment
     scripts = {
-        "setup.sh": _SETUP,
+        "setup.sh": _SETUP.format(python=project(wordvec)["requires-python"].removeprefix(">=")),
         "run_autograder": _RUN.format(seed_variable=SEED_VARIABLE, arguments=arguments),
     }
     files = {

@@ -13,6 +13,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from sqlalchemy.exc import DatabaseError
 
 from wordvec.checks.tasks import load_assignment
+from wordvec.corpus.gensim_data import fetch_gensim_files
 from wordvec.errors import WordvecError
 from wordvec.files import write_whole
 from wordvec_autograder.course import SEED_VARIABLE, Course, fingerprint
@@ -47,6 +48,8 @@ def grade_class(
         read_deadline(options.deadlines, assignment)  # a slip in it should not wait for the end
     students = intake(submissions, assignment, options.roster)
     _refuse_bad_output(out, submissions)
+    if not options.scheduler:
+        fetch_gensim_files()  # before the progress bar starts, and before the run is changed
     with _explaining_storage(out), locked(out):
         seed = course.secret_seed()
         folder = _open_folder(out, assignment, fingerprint(seed), course)
