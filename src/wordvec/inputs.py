@@ -17,11 +17,23 @@ from typing import IO, Any
 from wordvec.errors import WordvecError
 from wordvec.files import refuse_special
 
-_CODECS: dict[str, Callable[..., Any]] = {
+
+def _open_zstd(file: Path | IO[bytes], mode: str) -> Any:
+    from compression import zstd  # not at the top, as the rest of this file runs on Python 3.12
+
+    if mode == "wb":
+        return zstd.open(file, "wb", options={zstd.CompressionParameter.checksum_flag: 1})
+    window = zstd.DecompressionParameter.window_log_max  # large dumps are made with `--long=31`
+    return zstd.open(file, "rb", options={window: window.bounds()[1]})
+
+
+CODECS: dict[str, Callable[..., Any]] = {
     ".gz": partial(gzip.open, compresslevel=6),
     ".bz2": bz2.open,
     ".xz": lzma.open,
+    ".zst": _open_zstd,
 }
+_DAMAGE = (EOFError, OSError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 _CLUTTER = {"__MACOSX", "Thumbs.db", "desktop.ini"}
 
 
@@ -35,7 +47,7 @@ class Input:
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
         """Its bytes, decompressed if its name asks for that."""
-        codec = _CODECS.get(PurePath(self.name).suffix.lower())
+        codec = CODECS.get(PurePath(self.name).suffix.lower())
         with self.open_raw() as raw, _naming_damage(self.name):
             yield codec(raw, "rb") if codec else raw
 
@@ -83,8 +95,8 @@ def only_input(path: Path) -> Iterator[Input]:
 
 @contextmanager
 def compressing(path: Path) -> Iterator[IO[bytes]]:
-    """`path` opened for writing, compressed if its name ends in .gz, .bz2 or .xz."""
-    with _CODECS.get(path.suffix.lower(), open)(path, "wb") as stream:
+    """`path` opened for writing, compressed if its name ends in one of CODECS."""
+    with CODECS.get(path.suffix.lower(), open)(path, "wb") as stream:
         yield stream
 
 
@@ -132,9 +144,12 @@ def _naming_damage(name: str) -> Iterator[None]:
         raise WordvecError(
             f"{name} is not UTF-8 text (it holds the byte 0x{error.object[error.start]:02x}). "
             "If it is text, save it again with the encoding UTF-8. If it is compressed, its "
-            "name must end in .gz, .bz2, .xz or .zip."
+            f"name must end in {', '.join(CODECS)} or .zip."
         ) from error
-    except (EOFError, OSError, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
+    except Exception as error:
+        # ZstdError goes by its name, as Python 3.12 cannot import it. A zip's member raises it too.
+        if not isinstance(error, _DAMAGE) and type(error).__name__ != "ZstdError":
+            raise
         if isinstance(error, OSError) and error.errno is not None:
             raise  # the disk's fault, not the file's
         raise WordvecError(

@@ -3,6 +3,8 @@ import gzip
 import lzma
 import tracemalloc
 import unicodedata
+import zipfile
+from compression import zstd
 
 import numpy as np
 import pytest
@@ -15,6 +17,15 @@ TEXT = "Le café est fermé.\n\nThe cat sat, the cat slept!\n"
 BYTES = TEXT.encode()
 PASSAGES = [["le", "café", "est", "fermé"], ["the", "cat", "sat", "the", "cat", "slept"]]
 
+ZSTD_ZIP = zipped({"a": BYTES}, zipfile.ZIP_ZSTANDARD)
+
+
+def long_window(content):
+    """As `zstd --long=31` compresses a stream: the frame asks for a window of 2 GB."""
+    compressor = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 31})
+    return compressor.compress(content) + compressor.flush()
+
+
 SAME = {
     "plain.txt": TEXT,
     "bom-crlf.txt": TEXT.replace("\n", "\r\n").encode("utf-8-sig"),
@@ -24,6 +35,10 @@ SAME = {
     "a.txt.gz": gzip.compress(BYTES),
     "a.TXT.BZ2": bz2.compress(BYTES),
     "a.xz": lzma.compress(BYTES),
+    "a.zst": zstd.compress(BYTES),
+    "two-frames.zst": zstd.compress(BYTES[:7]) + zstd.compress(BYTES[7:]),
+    "long.zst": long_window(BYTES),
+    "zstd.zip": ZSTD_ZIP,
     "a.zip": zipped({"a/text": BYTES, "__MACOSX/a/._text": b"\0\5", "a/.DS_Store": b"\0"}),
 }
 REFUSED = {
@@ -38,6 +53,10 @@ REFUSED = {
     "unnamed-gzip": (gzip.compress(BYTES), "must end in .gz"),
     "cut.gz": (gzip.compress(BYTES)[:-12], "cut off"),
     "cut.bz2": (bz2.compress(BYTES)[:-12], "cut off"),
+    "cut.zst": (zstd.compress(BYTES)[:-12], "cut off"),
+    "plain.zst": (BYTES, "not what its name says"),
+    "unnamed-zstd": (zstd.compress(BYTES), "must end in .*.zst"),
+    "damaged-zstd.zip": (ZSTD_ZIP.replace(b"\x28\xb5\x2f\xfd", b"????"), "damaged"),
     "cut.zip": (zipped({"a": BYTES})[:-30], "cut off"),
     "plain.gz": (BYTES, "not what its name says"),
 }

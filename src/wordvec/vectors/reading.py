@@ -32,6 +32,8 @@ _OTHER_FILES = {
     (b"\xba\x16\x4f\x2f",): "a whole fastText model. Use the .vec file that goes with it",
     (b"\x93NUMPY",): "a NumPy array, which has no words. Use Vectors(words, table).save()",
     (b"\x1f\x8b",): "compressed with gzip. End its name in .gz",
+    (b"\xfd7zXZ",): "compressed with xz. End its name in .xz",
+    (b"\x28\xb5\x2f\xfd",): "compressed with Zstandard. End its name in .zst",
     (b"PK\x03\x04",): f"a zip, or a NumPy or PyTorch archive. Use {_FORMATS}, or end it in .zip",
     (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "UTF-16 text. Save it again as UTF-8",
 }
@@ -44,7 +46,7 @@ class _Malformed(Exception):
 def load_vectors(path: str | Path, limit: int | None = None) -> Vectors:
     """The vectors in a file, or its first `limit` words. The content tells the format.
 
-    The file may be compressed (.gz, .bz2, .xz) or alone in a zip. Nothing in it is ever run.
+    The file may be compressed (.gz, .bz2, .xz, .zst) or alone in a zip. Nothing in it is ever run.
     """
     with only_input(Path(path).expanduser()) as found, found.binary() as stream:
         try:

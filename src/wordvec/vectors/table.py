@@ -120,7 +120,7 @@ class Vectors:
     def save(self, path: str | Path) -> None:
         """Write word2vec's text format, or its binary one if the name ends in .bin.
 
-        A further .gz, .bz2 or .xz compresses it. The file is written whole or not at all.
+        A further .gz, .bz2, .xz or .zst compresses it. The file is written whole or not at all.
         """
         save_vectors(Path(path), self.words, self.table)
 

@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from wordvec.errors import WordvecError
 from wordvec.files import replacing
-from wordvec.inputs import check_output, compressing
+from wordvec.inputs import CODECS, check_output, compressing
 
 _BLOCK = 1 << 15  # numbers formatted at a time
 _SEPARATOR = re.compile("[ \n]")
 
 
 def is_binary_name(path: str | Path) -> bool:
-    return re.search(r"\.bin(\.(gz|bz2|xz))?$", str(path), re.IGNORECASE) is not None
+    return str(path).lower().endswith(tuple(f".bin{ending}" for ending in ("", *CODECS)))
 
 
 def save_vectors(path: Path, words: Sequence[str], table: NDArray[np.float32]) -> None:
