@@ -12,6 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from peer import gensim_python
 from samples import SIZES
 
 REFERENCE = Path(__file__).resolve().parents[1] / "solutions" / "exercises"
@@ -78,14 +79,16 @@ CALLS = [  # what comes before, and the call; then the same for gensim
 ]
 
 
-def measure(folder: str, size: str, setup: str, call: str) -> tuple[float, float]:
+def measure(
+    folder: str, size: str, setup: str, call: str, python: str | Path = sys.executable
+) -> tuple[float, float]:
     """CPU seconds and peak megabytes."""
     code = (
         f"import resource, time\n{setup}\nstart = time.process_time()\n{call}\n"
         "print(time.process_time() - start, resource.getrusage(0).ru_maxrss * 1024 / 1e6)"
     ).replace("{size}", size)
     environment = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    printed = subprocess.check_output([sys.executable, "-c", code], cwd=folder, env=environment)
+    printed = subprocess.check_output([python, "-c", code], cwd=folder, env=environment)
     seconds, megabytes = map(float, printed.split())
     return seconds, megabytes
 
@@ -100,7 +103,8 @@ def main(folder: str, word: str = "") -> None:
         (small, _), (large, peak) = (measure(folder, size, OURS + setup, call) for size in SIZES)
         ratio = ""
         if peer:
-            ratio = f"{measure(folder, 'large', f'{GENSIM}; {peer[0]}', peer[1])[0] / large:.1f}x"
+            theirs, _ = measure(folder, "large", f"{GENSIM}; {peer[0]}", peer[1], gensim_python())
+            ratio = f"{theirs / large:.1f}x"
         shown = call.replace("{size}", "in")
         print(f"| `{shown}` | {small:.3f} | {large:.2f} | {peak:.0f} | {ratio} |", flush=True)
 

@@ -14,10 +14,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from importlib.metadata import version
 from pathlib import Path
 from statistics import mean, median
 
+from peer import gensim_python
 from threadpoolctl import threadpool_info
 
 from wordvec.corpus import load_corpus
@@ -26,9 +26,10 @@ from wordvec.vectors import evaluate, load_vectors
 
 HERE = Path(__file__).parent
 RESULTS = HERE / "results" / "train.json"
+REFERENCE = HERE.parent / "solutions" / "exercises"
 COMMANDS = {
-    "wordvec": ["-m", "wordvec", "train", "--exercises", HERE.parent / "solutions" / "exercises"],
-    "gensim": [HERE / "train_gensim.py"],
+    "wordvec": [sys.executable, "-m", "wordvec", "train", "--exercises", REFERENCE],
+    "gensim": [gensim_python(), HERE / "train_gensim.py"],
 }
 GENSIM_RATES = {  # the best of those tried on the default corpus; docs/figures.md lists them
     "skipgram-negative": 0.06,
@@ -43,7 +44,7 @@ SCORES = ("wordsim", "simlex", "analogies")
 def run(trainer: str, text: Path, options: dict[str, object]) -> dict[str, float]:
     output = text.with_name("vectors.txt")
     flags = [f"--{name}={value}" for name, value in options.items()]
-    command = [sys.executable, *COMMANDS[trainer], text, "-o", output, *flags]
+    command = [*COMMANDS[trainer], text, "-o", output, *flags]
     before, began = os.times(), time.perf_counter()
     subprocess.run(command, check=True, capture_output=True)
     seconds, after = time.perf_counter() - began, os.times()
@@ -78,13 +79,25 @@ def machine(workers: int) -> dict[str, object]:
     lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
     names = (line.partition(": ")[2] for line in lines if line.startswith("model name"))
     blas = {f"{lib['internal_api']} {lib.get('architecture')}" for lib in threadpool_info()}
-    versions = {name: version(name) for name in ("numpy", "scipy", "gensim")}
+    peer = versions(gensim_python(), "gensim")
+    gensim = {"gensim": peer.pop("gensim")}
     return {
         "cpu": next(names, platform.processor()),
         "cores": workers,
         "blas": ", ".join(sorted(blas)),
-        "versions": versions | {"python": platform.python_version()},
+        "versions": versions(sys.executable) | gensim,
+        "gensim_runs_on": peer,
     }
+
+
+def versions(python: str | Path, *packages: str) -> dict[str, str]:
+    names = ["numpy", "scipy", *packages]
+    code = (
+        "from importlib.metadata import version; from platform import python_version; "
+        f"print(*map(version, {names}), python_version())"
+    )
+    printed = subprocess.check_output([python, "-c", code], text=True)
+    return dict(zip([*names, "python"], printed.split(), strict=True))
 
 
 def record(result: dict, workers: int) -> None:

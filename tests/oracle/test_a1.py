@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 from scipy.sparse.linalg import svds
 from scipy.spatial.distance import cdist
 
+from support.gensim_oracle import ask_gensim
+from wordvec.vectors import Vectors
 from wordvec.workspace import exercise_path, load_module
 
 WORDS = 5
@@ -77,15 +79,14 @@ def test_cosines_are_scipys(a1):
     np.testing.assert_allclose(a1.cosine_similarities(vectors, vectors[0]), want, atol=1e-9)
 
 
-def test_neighbors_and_analogies_are_gensims(a1):
-    from gensim.models import KeyedVectors
-
+def test_neighbors_and_analogies_are_gensims(a1, tmp_path):
     vectors = np.random.default_rng(0).normal(size=(50, 6)).astype(np.float32)
-    peer = KeyedVectors(6)
-    peer.add_vectors([str(word) for word in range(50)], vectors)
+    Vectors([str(word) for word in range(50)], vectors).save(tmp_path / "v.bin")
+    queries = {"positive": "7"}, {"positive": ["2", "3"], "negative": ["1"]}
+    neighbors, analogy = ask_gensim("most_similar", tmp_path / "v.bin", *queries)
     for (ids, cosines), want in (
-        (a1.nearest_neighbors(vectors, vectors[7], 10, [7]), peer.most_similar("7")),
-        (a1.analogy(vectors, 1, 2, 3, 10), peer.most_similar(["2", "3"], ["1"])),
+        (a1.nearest_neighbors(vectors, vectors[7], 10, [7]), neighbors),
+        (a1.analogy(vectors, 1, 2, 3, 10), analogy),
     ):
         assert ids.tolist() == [int(word) for word, _ in want]
         np.testing.assert_allclose(cosines, [cosine for _, cosine in want], atol=1e-5)

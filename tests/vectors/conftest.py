@@ -38,10 +38,7 @@ def planted():
 
 
 @pytest.fixture(scope="session")
-def keyed(planted):
-    """The planted vectors in gensim."""
-    from gensim.models import KeyedVectors
-
-    keyed = KeyedVectors(planted.dim)
-    keyed.add_vectors(planted.words, planted.table)
-    return keyed
+def planted_file(planted, tmp_path_factory):
+    """The planted vectors, for gensim to open."""
+    planted.save(path := tmp_path_factory.mktemp("planted") / "planted.bin")
+    return path

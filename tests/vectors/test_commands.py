@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -63,11 +61,3 @@ def test_exercises_runs_that_folders_code(line, reference, tmp_path):
     Path("a1_counts.py").write_text("".join(stubs))
     with pytest.raises(WordvecError, match="still to do"):
         wordvec(line, "--exercises", tmp_path)
-
-
-def test_scoring_does_not_import_gensim():
-    code = (
-        "import sys; from wordvec.vectors import *; evaluate(load_vectors('v.txt')); "
-        "sys.exit('gensim' in sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", code], timeout=60).returncode == 0

@@ -1,8 +1,8 @@
 import math
 
 import pytest
-from gensim.test.utils import datapath
 
+from support.gensim_oracle import ask_gensim
 from wordvec.errors import WordvecError
 from wordvec.vectors import StudentVectors, evaluate, evaluation
 from wordvec.vectors.benchmarks import SIMILARITY_SETS, analogy_questions
@@ -12,20 +12,20 @@ PAIRS = [("king", "queen", 8.5), ("man", "Paris", 1.0), ("café", "unicorn", 2.2
 
 
 @pytest.mark.parametrize("name", SIMILARITY_SETS)
-def test_similarity_agrees_with_gensim(planted, keyed, name):
-    _, spearman, unknown = keyed.evaluate_word_pairs(datapath(SIMILARITY_SETS[name]))
+def test_similarity_agrees_with_gensim(planted, planted_file, name):
+    spearman, coverage = ask_gensim("score_pairs", planted_file, SIMILARITY_SETS[name])
     score = evaluate(planted, analogies=False)[name]
-    assert score.value == pytest.approx(spearman[0], abs=1e-4)
-    assert score.coverage == pytest.approx(1 - unknown / 100)
+    assert score.value == pytest.approx(spearman, abs=1e-4)
+    assert score.coverage == pytest.approx(coverage)
     assert 0.3 < score.coverage < 1
 
 
 @pytest.mark.parametrize("at_once", [4096, 100])
-def test_analogies_agree_with_gensim(planted, keyed, monkeypatch, at_once):
+def test_analogies_agree_with_gensim(planted, planted_file, monkeypatch, at_once):
     monkeypatch.setattr(evaluation, "_SLICE", at_once)
-    accuracy, sections = keyed.evaluate_word_analogies(datapath("questions-words.txt"))
+    accuracy, covered = ask_gensim("score_analogies", planted_file)
     score = evaluate(planted)["Google analogies"]
-    assert score.covered == len(sections[-1]["correct"] + sections[-1]["incorrect"])
+    assert score.covered == covered
     assert score.value == pytest.approx(accuracy)
     assert 0.2 < accuracy < 0.95
     assert score.total == 19_544

@@ -1,15 +1,16 @@
 import gzip
+import lzma
 import pickle
+from compression import zstd
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
-from gensim.test.utils import datapath
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from support.archives import zipped
+from support.gensim_oracle import ask_gensim
 from wordvec.errors import WordvecError
 from wordvec.vectors import Vectors, load_vectors
 
@@ -26,6 +27,7 @@ SAME = {
     "no-last-newline.txt": TEXT.strip(),
     "tabs.tsv": GLOVE.replace(b" ", b"\t"),
     "glove.txt.gz": gzip.compress(GLOVE),
+    "binary.bin.ZST": zstd.compress(BINARY),
     "glove.zip": zipped({"glove.txt": GLOVE}),
     "binary.w2v": BINARY,
     "no-newlines.bin": BINARY[:-1].replace(b"\ndog", b"dog"),
@@ -42,6 +44,10 @@ REFUSED = {
     "extra.txt": (TEXT + b"cow 1 2 3\n", "has 3 words"),
     "huge-header.bin": (b"999999999999 3" + BINARY[3:], "cut off"),
     "cut.txt.gz": (gzip.compress(TEXT)[:-10], "cut off"),
+    "cut.txt.zst": (zstd.compress(TEXT)[:-10], "cut off"),
+    "plain.txt.zst": (TEXT, "not what its name says"),
+    "zstd.txt": (zstd.compress(TEXT), "End its name in .zst"),
+    "xz.txt": (lzma.compress(TEXT), "End its name in .xz"),
     "cut-glove.txt": (GLOVE[:-3], "cut off"),
     "utf-16.txt": (TEXT.decode().encode("utf-16"), "UTF-16"),
     "several.zip": (zipped({"50d.txt": GLOVE, "100d.txt": GLOVE}), "holds 2 files"),
@@ -53,18 +59,17 @@ def odd():
     return Vectors(ODD, np.random.default_rng(0).normal(size=(len(ODD), 5)))
 
 
-@pytest.mark.parametrize("name", ["v.txt", "v.bin", "v.vec.gz", "v.bin.gz", "v.txt.bz2"])
+@pytest.mark.parametrize(
+    "name", ["v.txt", "v.bin", "v.vec.gz", "v.bin.gz", "v.txt.bz2", "v.txt.zst", "v.bin.zst"]
+)
 def test_gensim_and_we_read_each_other(odd, tmp_path, name):
-    binary = ".bin" in name
     odd.save(tmp_path / name)
-    theirs = KeyedVectors.load_word2vec_format(tmp_path / name, binary=binary)
-    theirs.save_word2vec_format(str(tmp_path / f"gensim-{name}"), binary=binary)
-    assert theirs.index_to_key == ODD
-    for path in tmp_path.iterdir():
-        ours = load_vectors(path)
+    words, table = ask_gensim("copy", tmp_path / name, tmp_path / f"gensim-{name}")
+    assert words == ODD
+    for ours in (load_vectors(tmp_path / name), load_vectors(tmp_path / f"gensim-{name}")):
         assert ours.words == ODD
-        assert np.array_equal(ours.table, theirs.vectors)
-    np.testing.assert_allclose(theirs.vectors, odd.table, rtol=0, atol=0 if binary else 6e-7)
+        assert np.array_equal(ours.table, table)
+    np.testing.assert_allclose(table, odd.table, rtol=0, atol=0 if ".bin" in name else 6e-7)
 
 
 @pytest.mark.parametrize(
@@ -76,11 +81,12 @@ def test_gensim_and_we_read_each_other(odd, tmp_path, name):
     ],
 )
 def test_files_from_other_tools(name, options):
-    theirs = KeyedVectors.load_word2vec_format(datapath(name), **options)
-    ours = load_vectors(datapath(name))
-    assert ours.words == theirs.index_to_key
-    assert np.array_equal(ours.table, theirs.vectors)
-    assert load_vectors(datapath(name), limit=7).words == ours.words[:7]
+    path = ask_gensim("datapath", name)
+    words, table = ask_gensim("read", path, options)
+    ours = load_vectors(path)
+    assert ours.words == words
+    assert np.array_equal(ours.table, table)
+    assert load_vectors(path, limit=7).words == words[:7]
 
 
 @settings(derandomize=True, deadline=None)
@@ -142,6 +148,16 @@ def test_a_cut_at_any_byte_is_noticed(tmp_path, name, content):
             load_vectors(tmp_path / name)
 
 
+def test_a_changed_byte_in_a_zst_file_of_ours_is_noticed(odd, tmp_path):
+    """zstd stores random numbers as they are, so only its checksum can tell."""
+    odd.save(path := tmp_path / "v.bin.zst")
+    content = bytearray(path.read_bytes())
+    content[content.index(odd.table[5].tobytes()[:8])] ^= 1
+    path.write_bytes(content)
+    with pytest.raises(WordvecError, match="damaged"):
+        load_vectors(path)
+
+
 def test_a_pickle_is_not_opened(tmp_path):
     class Touch:
         def __reduce__(self):
@@ -155,7 +171,7 @@ def test_a_pickle_is_not_opened(tmp_path):
 
 def test_a_fasttext_model_points_to_its_vec_file():
     with pytest.raises(WordvecError, match=r"\.vec file"):
-        load_vectors(datapath("lee_fasttext_new.bin"))
+        load_vectors(ask_gensim("datapath", "lee_fasttext_new.bin"))
 
 
 @pytest.mark.parametrize(("word", "value"), [("new york", 1), ("", 1), ("a", np.nan)])

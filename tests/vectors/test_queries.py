@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from support.gensim_oracle import ask_gensim
 from wordvec.errors import WordvecError
 from wordvec.vectors import StudentVectors, UnknownWord, Vectors
 
@@ -15,13 +16,15 @@ def assert_same(ours, theirs):
     assert dict(ours) == pytest.approx(dict(theirs), abs=1e-5)
 
 
-def test_answers_agree_with_gensim(planted, keyed, through):
-    vectors = through(planted)
-    assert_same(vectors.neighbors("king"), keyed.most_similar("king"))
-    for c in ("woman", "man"):
-        theirs = keyed.most_similar(["king", c], ["man"], topn=5)
+def test_answers_agree_with_gensim(planted, planted_file, through):
+    vectors, thirds = through(planted), ("woman", "man")
+    queries = [{"positive": ["king", c], "negative": ["man"], "topn": 5} for c in thirds]
+    neighbors, *analogies = ask_gensim("most_similar", planted_file, {"positive": "king"}, *queries)
+    assert_same(vectors.neighbors("king"), neighbors)
+    for c, theirs in zip(thirds, analogies, strict=True):
         assert_same(vectors.analogy("man", "king", c), theirs)
-    assert vectors.similarity("he", "she") == pytest.approx(keyed.similarity("he", "she"), abs=1e-6)
+    cosine = ask_gensim("similarity", planted_file, "he", "she")
+    assert vectors.similarity("he", "she") == pytest.approx(cosine, abs=1e-6)
 
 
 def test_a_large_k_gives_every_other_word_and_a_zero_vector_is_near_nothing(royals, through):
