@@ -6,6 +6,7 @@ import subprocess
 import sys
 import textwrap
 from contextlib import closing
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import numpy as np
@@ -216,6 +217,15 @@ def test_time_spent_asleep_is_not_cpu_time(hold):
 def test_a_module_that_does_not_load_says_why(hold, source, words):
     reply = call(hold(source, load_seconds=0.3))
     assert reply["fault"] == "load" and words in reply["message"]
+
+
+def test_what_a_module_can_import_does_not_depend_on_what_else_is_installed(hold):
+    from wordvec_autograder.confinement.filesystem import PACKAGES
+
+    loaded = call(hold(function("return [name.partition('.')[0] for name in sys.modules]")))
+    installed = set(loaded["value"]) & packages_distributions().keys()
+    others = {name for name in installed - set(PACKAGES) if not name.startswith("_")}
+    assert "scipy" in installed and others <= {"landlock", "pyseccomp", "wordvec_autograder"}
 
 
 def test_a_result_too_big_to_send_is_a_fault_of_that_call(hold):

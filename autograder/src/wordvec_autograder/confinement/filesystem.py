@@ -103,6 +103,14 @@ def restrict(readable: ReadList, scratch: Path) -> None:
     rules.allow(os.devnull, rules=FSAccess.all_file() & ~_NEVER)
     rules.allow(scratch, rules=FSAccess.all() & ~_NEVER)
     rules.apply()
+
+
+def refuse_unlisted_imports() -> None:
+    """From now on only PACKAGES and the standard library can be imported.
+
+    Call it before SciPy is imported. That loads pytest and others if they are installed, and a
+    module that imports one would then pass on some machines and fail on the rest.
+    """
     sys.meta_path.insert(sys.meta_path.index(PathFinder), _UnlistedPackages)
 
 

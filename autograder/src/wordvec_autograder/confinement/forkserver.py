@@ -36,6 +36,7 @@ def _prepare(preload: list[str]) -> Callable[[Path, Limits], None]:
     from wordvec_autograder.confinement import filesystem, syscalls
 
     landlock_abi_version()
+    filesystem.refuse_unlisted_imports()
     for name in (*_PRELOAD, *preload):
         importlib.import_module(name)
     readable, calls = filesystem.read_list(), syscalls.syscall_filter()
