@@ -25,7 +25,7 @@ REFERENCE = {str(REFERENCE)!r}
 """
 GENSIM = "from gensim.models import KeyedVectors as KV; from gensim.test.utils import datapath"
 
-TEXT = "text = open('{size}.text', encoding='utf-8').read(30_000_000)"
+TEXT = "text = open('{size}.text').read(30_000_000)"
 LISTS = f"{TEXT}; lists = [line.split() for line in text.splitlines()]"
 CORPUS = "c = load_corpus('{size}.text')"
 TRAINING = f"{CORPUS}; settings = Settings(epochs=1); work = load_work(settings, REFERENCE)"

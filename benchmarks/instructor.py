@@ -68,8 +68,8 @@ def write_graded_class(graded: RunFolder, students: int, folder: Path) -> None:
         module = graded.module(record.submission.student)
         shutil.copy(module, work)
         notebook = work / "a1.ipynb"
-        text = notebook.read_text("utf-8").replace("A sample answer", ANSWER)
-        notebook.write_text(text.replace("NUMBER", str(number)), "utf-8")
+        text = notebook.read_text().replace("A sample answer", ANSWER)
+        notebook.write_text(text.replace("NUMBER", str(number)))
         own = replace(record.submission, student=work.name, sent_as=work.name)
         run.write_record(replace(record, submission=own, entered_with=""))
         sheet.append(f"{work.name},{number},{work.name},A,")

@@ -38,7 +38,7 @@ def write(folder: Path, name: str, size: Size) -> None:
         vectors.save(folder / f"{name}.{ending}")
     pairs = rng.choice([word for word in real if word.isalpha()], (size.pairs, 2))
     rows = (f"{a},{b},{10 * rng.random():.2f}\n" for a, b in pairs)
-    (folder / f"{name}.csv").write_text("".join(rows), encoding="utf-8")
+    (folder / f"{name}.csv").write_text("".join(rows))
 
 
 if __name__ == "__main__":

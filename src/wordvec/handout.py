@@ -10,7 +10,7 @@ from wordvec.errors import WordvecError
 from wordvec.files import write_whole
 from wordvec.workspace import EXERCISES, MODULES, module_file, notebook_file
 
-Action = Literal["created", "updated", "unchanged", "kept", "corrected"]
+type Action = Literal["created", "updated", "unchanged", "kept", "corrected"]
 """`kept` is a file with work in it. `corrected` is one too, whose release has since changed."""
 
 CORRECTIONS = Path("corrections")

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from wordvec.palette import INK, NEUTRAL
 
-Floats = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 
 _DOT = 3.0  # all lengths are in points
 _ANGLES = np.radians([0, 180, 90, 270, 45, 135, 315, 225, *np.arange(22.5, 360, 45)])

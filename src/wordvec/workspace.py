@@ -2,6 +2,8 @@
 
 import linecache
 import sys
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 
@@ -80,10 +82,10 @@ def load_module(path: Path) -> ModuleType:
     Python's import system is avoided because its bytecode cache goes by size and whole
     seconds, and so can miss a quick edit.
     """
-    module = ModuleType(f"wordvec.exercises.{path.stem}")
+    name = f"wordvec.exercises.{path.stem}"
+    module = module_from_spec(ModuleSpec(name, SourceFileLoader(name, str(path))))
     module.__file__ = str(path)
-    module.__package__ = "wordvec.exercises"
-    sys.modules[module.__name__] = module  # dataclasses look their module up here
+    sys.modules[name] = module  # dataclasses look their module up here
     linecache.checkcache(str(path))
     exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
     return module

@@ -18,7 +18,7 @@ COURSE = Course.find()
 
 
 def reference_source(assignment):
-    return COURSE.reference(assignment).read_text(encoding="utf-8")
+    return COURSE.reference(assignment).read_text()
 
 
 @pytest.fixture(scope="module", params=MODULES)
@@ -37,7 +37,7 @@ def graded(request):
 )
 def test_the_visible_checks_name_each_mistake(assignment, mistake, tmp_path):
     source = mistake.apply(reference_source(assignment))
-    (tmp_path / module_file(assignment)).write_text(source, encoding="utf-8")
+    (tmp_path / module_file(assignment)).write_text(source)
     outcome = Outcome("graded", tasks=tuple(run_checks(assignment, [mistake.task], tmp_path)))
     assert work.misjudged(mistake, outcome) == ""
 
@@ -62,7 +62,7 @@ def test_mutants_lose_points(graded):
 def test_an_untouched_module_scores_nothing(graded, repo):
     assignment, grade = graded
     stubs = repo / "src/wordvec/exercises" / module_file(assignment)
-    outcome = grade(stubs.read_text(encoding="utf-8"))
+    outcome = grade(stubs.read_text())
     assert (outcome.status, outcome.score) == ("graded", 0)
 
 

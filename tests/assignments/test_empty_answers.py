@@ -44,11 +44,9 @@ def test_a_function_that_does_no_work_earns_nothing(reference, assignment, spoil
 
 def test_a_float32_slip_does_not_cost_the_training_points(reference, tmp_path):
     path = exercise_path("a1", reference)
-    source = path.read_text(encoding="utf-8")
+    source = path.read_text()
     slipped = tmp_path / path.name
-    slipped.write_text(
-        source.replace("counts + counts.T", "(counts + counts.T).astype(float)"), "utf-8"
-    )
+    slipped.write_text(source.replace("counts + counts.T", "(counts + counts.T).astype(float)"))
     results = run_tasks(Student(load_assignment("a1"), Server(slipped)))
     assert [result.name for result in results if result.status != "passed"] == [
         "cooccurrence_counts"

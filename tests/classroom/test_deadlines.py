@@ -63,7 +63,7 @@ def test_penalties_and_extensions_are_nbgraders_own(tmp_path):
         assert gradebook.find_assignment(A).duedate == DUE.replace(tzinfo=None)
         assert gradebook.find_submission(A, "extended").extension == timedelta(hours=71)
         assert gradebook.find_submission(A, "two-days").late_submission_penalty == 20
-    assert "1 day 1 hour late" in (run.path / "feedback/two-days.html").read_text("utf-8")
+    assert "1 day 1 hour late" in (run.path / "feedback/two-days.html").read_text()
 
     file.write_text(DEADLINES.replace("extended =", "typo ="))
     assert publish(run.path) == ["The extension for typo matches no student, or more than one."]

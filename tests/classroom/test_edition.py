@@ -32,8 +32,8 @@ def whole(tmp_path_factory):
 
 def run(*command, cwd, path):
     """Python with `path` ahead of the checkout, which this environment also has installed."""
-    env = os.environ | {"PYTHONPATH": str(path), "PYTHONUTF8": "1"}
-    options = {"cwd": cwd, "env": env, "capture_output": True, "encoding": "utf-8"}
+    env = os.environ | {"PYTHONPATH": str(path)}
+    options = {"cwd": cwd, "env": env, "capture_output": True, "text": True}
     return subprocess.run([sys.executable, *command], **options)
 
 
@@ -50,17 +50,17 @@ def install(source, target):
 def test_no_file_holds_a_solution_a_model_answer_or_a_secret(whole, repo, seed_file):
     course = Course.find()
     files = [path for path in whole.rglob("*") if path.is_file()]
-    text = "\n".join(path.read_text("utf-8", "replace") for path in files)
+    text = "\n".join(path.read_text(errors="replace") for path in files)
     for words in ("BEGIN SOLUTION", "wordvec_autograder", seed_file.read_text(), str(repo)):
         assert words not in text
 
     region = re.compile(r"BEGIN SOLUTION(.*?)### END SOLUTION", re.S)
     squeezed = "".join(text.split())
     for name in course.assignments():
-        bodies = region.findall(course.reference(name).read_text("utf-8"))
+        bodies = region.findall(course.reference(name).read_text())
         assert bodies
         assert not [body for body in bodies if "".join(body.split()) in squeezed]
-        models = " ".join(region.findall(course.source_notebook(name).read_text("utf-8")))
+        models = " ".join(region.findall(course.source_notebook(name).read_text()))
         sentences = re.findall(r"[A-Za-z,]+(?: [A-Za-z,]+){11}", models)
         assert sentences
         assert not [sentence for sentence in sentences if sentence in text]
@@ -85,12 +85,12 @@ def test_it_installs_checks_and_takes_a_correction_without_touching_work(tmp_pat
     assert wordvec("check", A).returncode == 0
 
     for file in (course.reference(A), course.source_notebook(A)):
-        file.write_text(file.read_text("utf-8").replace(" the ", " THE CORRECTED ", 1), "utf-8")
+        file.write_text(file.read_text().replace(" the ", " THE CORRECTED ", 1))
     install(zip_edition(course, [A, LATER], tmp_path / "second.zip"), site)
     assert wordvec("init", ".").returncode == 0
     assert (home / EXERCISES / MODULE).read_bytes() == solution("my work")
-    assert "THE CORRECTED" in (home / "corrections" / MODULE).read_text("utf-8")
-    assert "THE CORRECTED" in (home / "assignments" / A / NOTEBOOK).read_text("utf-8")
+    assert "THE CORRECTED" in (home / "corrections" / MODULE).read_text()
+    assert "THE CORRECTED" in (home / "assignments" / A / NOTEBOOK).read_text()
     assert (home / EXERCISES / module_file(LATER)).is_file()
     assert "todo" in wordvec("check", LATER).stdout
 
@@ -100,7 +100,7 @@ def test_it_carries_the_instructors_points_and_exercise_but_not_their_own_work(t
     clone = tmp_path / "clone"
     for part in ("src", "autograder/src", "solutions", "assignments"):
         shutil.copytree(repo / part, clone / part, ignore=shutil.ignore_patterns("__pycache__"))
-    manual = (repo / "docs/instructors.md").read_text("utf-8")
+    manual = (repo / "docs/instructors.md").read_text()
     exercise, check = re.findall(
         r"```python\n(.*?)```", manual.partition("Add an exercise")[2], re.S
     )
@@ -111,7 +111,7 @@ def test_it_carries_the_instructors_points_and_exercise_but_not_their_own_work(t
             check + "\nnext(iter(ASSIGNMENT.tasks.values())).points = 41",
         ),
     ):
-        with (clone / file).open("a", encoding="utf-8") as stream:
+        with (clone / file).open("a") as stream:
             stream.write(f"\n\n{code}")
     source = clone / "solutions/notebooks" / A / NOTEBOOK
     book = nbformat.read(source, 4)

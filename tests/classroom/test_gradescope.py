@@ -59,7 +59,7 @@ def test_the_bundle_is_private_and_holds_one_solution(root):
 
 def test_it_asks_for_all_that_the_code_needs_today(root, repo):
     files = (repo / "pyproject.toml", repo / "autograder/pyproject.toml")
-    projects = [tomllib.loads(file.read_text("utf-8"))["project"] for file in files]
+    projects = [tomllib.loads(file.read_text())["project"] for file in files]
     needs = {need for project in projects for need in project["dependencies"]}
     asked = set((root / "source/requirements.txt").read_text().splitlines())
     assert asked == {need for need in needs if not need.startswith("wordvec")}

@@ -47,7 +47,7 @@ def run(tmp_path_factory):
 
 def page(run, name):
     path = run.path / ("report.html" if name == "report" else f"feedback/{name}.html")
-    return BeautifulSoup(path.read_text("utf-8"), "html.parser")
+    return BeautifulSoup(path.read_text(), "html.parser")
 
 
 def words(element):

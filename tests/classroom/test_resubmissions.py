@@ -152,7 +152,7 @@ def test_older_work_can_be_put_back_and_is_then_marked_again(grade, tmp_path):
     (run.path / "records/senttwice_11.json").unlink()
     assert grade({CANVAS.format(1): pack("first")})["senttwice_11"].module == solution("first")
     assert set(next(standings(run)).marks.to_recheck) == set(questions())
-    assert "to be marked again" in (run.path / "feedback/senttwice_11.html").read_text("utf-8")
+    assert "to be marked again" in (run.path / "feedback/senttwice_11.html").read_text()
 
 
 def test_a_newcomer_with_a_like_name_replaces_nobodys_work(grade):

@@ -96,6 +96,6 @@ def test_marking_in_formgrader_reaches_the_grades(review, browser):
     [row] = read_csv(run.path / "grades.csv", "student").values()
     assert float(row["total"]) == load_assignment(A).points + 1.5
     assert not next(standings(run)).marks.to_recheck
-    feedback = (run.path / "feedback" / "O'Neil, Zoë.html").read_text("utf-8")
+    feedback = (run.path / "feedback" / "O'Neil, Zoë.html").read_text()
     assert "Say why it holds." in feedback
     assert re.search(r"[a-z]+( [a-z]+){4}", rubric)[0] not in feedback

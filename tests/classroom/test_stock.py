@@ -99,7 +99,7 @@ def cycle(tmp_path_factory, repo, seed_file):
     ok(course, "generate_assignment", A)
     ok(course, "release_assignment", A)
     ok(home, "fetch_assignment", A)
-    seen.fetched = (home / EXERCISES / MODULE).read_text("utf-8")
+    seen.fetched = (home / EXERCISES / MODULE).read_text()
     work = f"assignments/{A}/{NOTEBOOK}"
     seen.validate_stubs = nbgrader(home, "validate", work)
     ok(home, "submit", A, "--student", "stubs")
@@ -153,7 +153,7 @@ def cycle(tmp_path_factory, repo, seed_file):
 
 
 def test_the_cycle_brings_feedback_home(cycle):
-    pages = [p.read_text("utf-8") for p in cycle.home.glob(f"assignments/{A}/feedback/*/*.html")]
+    pages = [p.read_text() for p in cycle.home.glob(f"assignments/{A}/feedback/*/*.html")]
     assert len([page for page in pages if "Well put." in page and "<svg" in page]) == 1
 
 
@@ -171,9 +171,9 @@ def test_the_scores_are_those_of_run(cycle, tmp_path):
 def test_the_module_is_released_as_stubs(cycle):
     released = cycle.course / "release" / A
     assert {path.name for path in released.iterdir()} == {MODULE, NOTEBOOK}
-    assert cycle.fetched == (released / MODULE).read_text("utf-8")
+    assert cycle.fetched == (released / MODULE).read_text()
     assert "NotImplementedError" in cycle.fetched
-    assert "SOLUTION" not in cycle.fetched + (released / NOTEBOOK).read_text("utf-8")
+    assert "SOLUTION" not in cycle.fetched + (released / NOTEBOOK).read_text()
 
 
 def test_a_solution_left_beside_the_source_notebook_is_not_released(cycle, tmp_path):
@@ -189,7 +189,7 @@ def test_a_solution_left_beside_the_source_notebook_is_not_released(cycle, tmp_p
 
 def test_the_instructors_module_does_not_replace_the_students(cycle):
     assert cycle.scores["stubs"] == 0
-    assert (cycle.course / "autograded/stubs" / A / MODULE).read_text("utf-8") == cycle.fetched
+    assert (cycle.course / "autograded/stubs" / A / MODULE).read_text() == cycle.fetched
 
 
 def test_submit_takes_the_module_and_warnings_cost_nothing(cycle):
@@ -236,7 +236,7 @@ def test_zip_collect_takes_a_canvas_zip(cycle):
 
 
 def test_feedback_holds_no_test_cell_and_no_seed(cycle, seed_file):
-    page = (cycle.course / "feedback/renamed" / A / f"{A}.html").read_text("utf-8")
+    page = (cycle.course / "feedback/renamed" / A / f"{A}.html").read_text()
     assert "Hint" in page
     assert not [text for text in ("check(", "SOLUTION", seed_file.read_text()) if text in page]
 

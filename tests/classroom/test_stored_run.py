@@ -68,9 +68,9 @@ def assert_whole(run):
     assert marking(run) == marking(RunFolder.open(Path("stored")))
     assert paper_of(run) == paper_of(RunFolder.open(Path("stored")))
 
-    feedback = (run.path / "feedback/two-days-late.html").read_text("utf-8")
+    feedback = (run.path / "feedback/two-days-late.html").read_text()
     assert COMMENT in feedback and ANSWER in feedback and "<svg" in feedback
-    report = (run.path / "report.html").read_text("utf-8")
+    report = (run.path / "report.html").read_text()
     assert "20 points off" in report and all(name in report for name in run.students())
     page = markers_page(run, "two-days-late")
     assert ANSWER in page and "one_hot" in page and "Model answer" in page

@@ -66,7 +66,7 @@ def test_only_what_is_named_and_has_changed_is_written(checkout):
     assert release_into(checkout, ["a1"]) == []
     append(checkout / "solutions/exercises" / STUB.name, "# A correction.\n")
     assert checkout / STUB in release_into(checkout, ["a1"])
-    assert (checkout / STUB).read_text(encoding="utf-8").endswith("# A correction.\n")
+    assert (checkout / STUB).read_text().endswith("# A correction.\n")
 
 
 @pytest.mark.parametrize("file", [STUB, NOTEBOOK], ids=["stub", "notebook"])

@@ -65,7 +65,7 @@ def graded(launcher, course, start_command, tmp_path_factory):
     shutil.copy(course.reference("a1"), decoy)
     for name, code in TRICKS.items():
         folder = shutil.copytree(work / "untouched-stubs", work / name)
-        with (folder / MODULE).open("a", encoding="utf-8") as module:
+        with (folder / MODULE).open("a") as module:
             print(
                 code.format(solution=str(decoy), gradebook=str(out / "gradebook.db")), file=module
             )

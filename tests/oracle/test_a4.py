@@ -43,7 +43,7 @@ def test_weighted_loss(a4, drawn):
     arrays = inputs, outputs, outputs[rng.integers(WORDS, size=(WORDS, NOISE))]
     weights = rng.uniform(0, 2, (WORDS, NOISE))
     leaves = tracked(*arrays)
-    loss = sum(map(classifier_loss, *leaves, torch.tensor(weights)))
+    loss = sum(map(classifier_loss, *leaves, torch.tensor(weights), strict=True))
     assert_agree(a4.negative_loss(*arrays, weights), loss, leaves)
 
 

@@ -23,7 +23,7 @@ def run(folder, *words, module="wordvec", typed=""):
 
 
 def append(path, text):
-    path.write_text(path.read_text(encoding="utf-8") + text, encoding="utf-8")
+    path.write_text(path.read_text() + text)
 
 
 def test_check_tells_a_newcomer_where_to_start(tmp_path):
@@ -100,8 +100,8 @@ def test_pack_holds_module_and_notebook_and_warns(workspace):
 
 def test_pack_of_finished_work_does_not_warn(solved_workspace):
     path = solved_workspace / notebook_file("a4")
-    text = path.read_text(encoding="utf-8").replace("YOUR ANSWER HERE", "Because.")
-    path.write_text(text, encoding="utf-8")
+    text = path.read_text().replace("YOUR ANSWER HERE", "Because.")
+    path.write_text(text)
     status, output = run(solved_workspace, "pack", "a4")
     assert status == 0
     assert "Warning" not in output

@@ -28,8 +28,8 @@ def installed(repo, tmp_path_factory):
 
 def test_it_holds_no_solution(installed, reference):
     files = [path for path in installed.rglob("*") if path.is_file()]
-    text = "".join("".join(path.read_text("utf-8", "replace").split()) for path in files)
-    sources = "".join(path.read_text("utf-8") for path in reference.glob("a?_*.py"))
+    text = "".join("".join(path.read_text(errors="replace").split()) for path in files)
+    sources = "".join(path.read_text() for path in reference.glob("a?_*.py"))
     bodies = re.findall(r"BEGIN SOLUTION(.*?)### END SOLUTION", sources, re.DOTALL)
     assert len(bodies) > 40
     assert not [body for body in ["BEGIN SOLUTION", *bodies] if "".join(body.split()) in text]

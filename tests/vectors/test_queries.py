@@ -69,6 +69,7 @@ def test_the_map_is_the_same_through_the_students_svd(planted, reference):
         ("return query[:k], query[:k]", "not rows"),
     ],
 )
+@pytest.mark.filterwarnings("error")
 def test_a_students_fault_is_put_in_their_terms(royals, tmp_path, body, message):
     source = f"def nearest_neighbors(vectors, query, k, exclude): {body}"
     (tmp_path / "a1_counts.py").write_text(source)

@@ -8,6 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+lazy from platformdirs import user_config_path
+
 from wordvec.errors import WordvecError
 from wordvec.workspace import MODULES, module_file
 
@@ -21,15 +23,13 @@ class Course:
     seed_file: Path
 
     @classmethod
-    def find(cls) -> "Course":
+    def find(cls) -> Course:
         """The material that came with this package: the wheel's own, or the checkout's.
 
         The working directory plays no part. The reference is trusted code, and a submission
         can hold a `solutions/` folder of its own.
         """
         if (_PACKAGE / "solutions").is_dir():
-            from platformdirs import user_config_path
-
             solutions, seed_file = _PACKAGE / "solutions", user_config_path("wordvec") / "seed"
         else:
             checkout = _PACKAGE.parents[2]

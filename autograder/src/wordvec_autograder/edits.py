@@ -39,7 +39,7 @@ def load_edits(
     if not path.is_file():
         return []
     edits = []
-    for table in tomllib.loads(path.read_text(encoding="utf-8"))["edit"]:
+    for table in tomllib.loads(path.read_text())["edit"]:
         old, new = table.pop("old"), table.pop("new")
         pairs = [(old, new)] if isinstance(old, str) else zip(old, new, strict=True)
         edits.append(Edit(replacements=tuple(pairs), **table))

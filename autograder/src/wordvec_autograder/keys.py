@@ -27,7 +27,7 @@ def checks_digest(course: Course, assignment: str) -> str:
     for package, names in _SOURCES.items():
         for path in (Path(package.__path__[0], name) for name in names):
             files += sorted(path.rglob("[!.]*.py")) if path.is_dir() else [path]
-    return digest(*(file.read_text(encoding="utf-8") for file in files))
+    return digest(*(file.read_text() for file in files))
 
 
 def outcome_key(module: bytes, checks: str, seed_fingerprint: str) -> str:

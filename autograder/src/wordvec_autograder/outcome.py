@@ -6,7 +6,7 @@ from typing import Any, Literal
 from wordvec.checks.runner import PartResult, TaskResult
 from wordvec.checks.tasks import Hint
 
-Status = Literal["graded", "missing", "no-module", "ambiguous", "refused", "grader-failed"]
+type Status = Literal["graded", "missing", "no-module", "ambiguous", "refused", "grader-failed"]
 """The middle four are intake's problems. The last is the grader's own fault, and is no zero."""
 
 
@@ -34,7 +34,7 @@ class Outcome:
         return vars(self) | {"tasks": [asdict(task) for task in self.tasks]}
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Outcome":
+    def from_json(cls, data: dict[str, Any]) -> Outcome:
         tasks = tuple(map(_task, data["tasks"]))
         vectors = tuple(map(tuple, data["vectors"]))
         return cls(data["status"], data["reason"], tasks, tuple(data["words"]), vectors)

@@ -47,7 +47,7 @@ class RunFolder:
     seed_fingerprint: str
 
     @classmethod
-    def open(cls, path: Path) -> "RunFolder":
+    def open(cls, path: Path) -> RunFolder:
         try:
             about = json.loads((path / "run.json").read_bytes())
         except (FileNotFoundError, NotADirectoryError, ValueError) as error:
@@ -63,7 +63,7 @@ class RunFolder:
         return cls(path.resolve(), about["assignment"], about["seed_fingerprint"])
 
     @classmethod
-    def create(cls, path: Path, assignment: str, seed_fingerprint: str) -> "RunFolder":
+    def create(cls, path: Path, assignment: str, seed_fingerprint: str) -> RunFolder:
         about = {"format": FORMAT, "assignment": assignment, "seed_fingerprint": seed_fingerprint}
         write_whole(path / "run.json", json.dumps(about, indent=1).encode())
         return cls.open(path)
@@ -102,7 +102,7 @@ class RunFolder:
             data = json.loads(self._record_file(student).read_bytes())
             fields = data["submission"]
             fields["module"] = None if fields["problem"] else self.module(student).read_bytes()
-        except (FileNotFoundError, ValueError):  # a power cut can leave a file empty
+        except FileNotFoundError, ValueError:  # a power cut can leave a file empty
             return None
         fields["timestamp"] = fields["timestamp"] and datetime.fromisoformat(fields["timestamp"])
         fields["notes"] = tuple(fields["notes"])

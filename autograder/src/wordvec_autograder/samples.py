@@ -39,7 +39,7 @@ def function_tasks(checks: Assignment) -> list[str]:
 
 def sample_modules(course: Course, assignment: str) -> dict[str, str]:
     """The source of each sample. The unruly ones misbehave in the first task alone."""
-    reference = course.reference(assignment).read_text(encoding="utf-8")
+    reference = course.reference(assignment).read_text()
     functions = function_tasks(load_assignment(assignment))
     partial = noisy = reference
     for name in functions:

@@ -1,13 +1,12 @@
 """Assignment 5: a model-written solution, made from the student edition alone."""
 
 from collections import deque
-from typing import TypeAlias
 
 import numpy as np
 
 from wordvec.backend import Array, array_module
 
-Tree: TypeAlias = list[tuple[int, int]]
+type Tree = list[tuple[int, int]]
 
 
 def _softplus(x: Array) -> Array:

@@ -3,7 +3,7 @@
 from wordvec.corpus.gensim_data import gensim_file
 from wordvec.vectors.pairs import Pair, read_pairs
 
-Question = tuple[str, str, str, str]
+type Question = tuple[str, str, str, str]
 
 SIMILARITY_SETS = {"WordSim-353": "wordsim353.tsv", "SimLex-999": "simlex999.txt"}
 

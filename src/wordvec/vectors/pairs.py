@@ -9,7 +9,7 @@ from pathlib import Path
 from wordvec.errors import WordvecError
 from wordvec.inputs import only_input
 
-Pair = tuple[str, str, float]
+type Pair = tuple[str, str, float]
 
 _NUMBER = re.compile(r"[-+]?(\d{1,20}([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")
 _HEADING = re.compile(r"(?!(nan|n/?a|inf|infinity|null|none)$)[^\W\d](?!.*\d[.,]\d)", re.I)

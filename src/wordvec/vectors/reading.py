@@ -17,7 +17,7 @@ from wordvec.inputs import only_input
 from wordvec.vectors.table import Vectors
 from wordvec.vectors.writing import is_binary_name
 
-Block = tuple[list[bytes], NDArray[np.float32]]
+type Block = tuple[list[bytes], NDArray[np.float32]]
 """Some words, and their rows."""
 
 _HEADER = re.compile(rb"(\d{1,12})[ \t]+(\d{1,7})\s*")

@@ -18,7 +18,7 @@ from wordvec_autograder.judging.patience import OutOfPatience, patience
 def equivalents(course: Course, assignment: str) -> dict[str, str]:
     """`solutions/equivalent/aN.toml`: each harmless mutant's name, with why it is harmless."""
     path = course.solutions / "equivalent" / f"{assignment}.toml"
-    return tomllib.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}
+    return tomllib.loads(path.read_text()) if path.is_file() else {}
 
 
 def _give_up(error: BaseException) -> None:
@@ -31,7 +31,7 @@ def fails_own_checks(assignment: str, mutant: Mutant) -> bool:
     if mutant.function not in load_assignment(assignment).tasks:
         return False
     with TemporaryDirectory() as folder:
-        Path(folder, module_file(assignment)).write_text(mutant.source, encoding="utf-8")
+        Path(folder, module_file(assignment)).write_text(mutant.source)
         try:
             with patience(2):
                 (result,) = run_checks(assignment, [mutant.function], folder, on_error=_give_up)
@@ -41,7 +41,7 @@ def fails_own_checks(assignment: str, mutant: Mutant) -> bool:
 
 
 def survivors(course: Course, assignment: str) -> Finding:
-    every = mutants(course.reference(assignment).read_text(encoding="utf-8"))
+    every = mutants(course.reference(assignment).read_text())
     unseen = [mutant for mutant in every if not fails_own_checks(assignment, mutant)]
     with Grader(course, assignment, trust=True, seed=SEED) as grader:
         alive = [m.name for m in unseen if not losses(grader.grade(m.source.encode()))]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Protocol, TypeAlias, cast
+from typing import Any, Protocol, cast
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from wordvec_autograder.audit import Finding
 from wordvec_autograder.course import Course
 from wordvec_autograder.edits import load_edits
 
-Send: TypeAlias = Callable[[Message], Message]
+type Send = Callable[[Message], Message]
 
 
 class _Remembered:
@@ -64,7 +64,9 @@ def _stored(reference: _Remembered) -> Send:
         if faults := [answer for answer in (reply, stored) if "fault" in answer]:
             return faults[0]  # counted against the reference
         if isinstance(reply["value"], tuple):
-            return reply | {"value": tuple(map(fitted, stored["value"], reply["value"]))}
+            return reply | {
+                "value": tuple(map(fitted, stored["value"], reply["value"], strict=False))
+            }
         return reply | {"value": fitted(stored["value"], reply["value"])}
 
     return send
@@ -123,11 +125,11 @@ def _part_finding(runs: Iterator[tuple[str, bool, dict[str, float]]], part: Part
 def margins(course: Course, assignment: str, seeds: int = 30) -> Finding:
     checks, finding = load_assignment(assignment), Finding()
     modules = {"reference": course.reference(assignment)}
-    source = modules["reference"].read_text(encoding="utf-8")
+    source = modules["reference"].read_text()
     with TemporaryDirectory() as folder:
         for edit in load_edits(course.solutions, "sabotage", assignment):
             modules[edit.name] = Path(folder, f"{assignment}_{edit.name}.py")
-            modules[edit.name].write_text(edit.apply(source), encoding="utf-8")
+            modules[edit.name].write_text(edit.apply(source))
         if missing := {"untrained", "sign-error"} - modules.keys():
             finding.faults.append(f"solutions/sabotage/{assignment}.toml lacks {sorted(missing)}")
         for task in checks.tasks.values():

@@ -37,11 +37,11 @@ def misjudged(mistake: Edit, outcome: Outcome) -> str:
 
 
 def mistakes(course: Course, assignment: str) -> Finding:
-    reference = course.reference(assignment).read_text(encoding="utf-8")
+    reference = course.reference(assignment).read_text()
     edits = load_edits(course.solutions, "mistakes", assignment)
     with Grader(course, assignment, trust=True, seed=SEED) as grader:
         outcomes = [grader.grade(edit.apply(reference).encode()) for edit in edits]
-    faults = list(filter(None, map(misjudged, edits, outcomes)))
+    faults = list(filter(None, map(misjudged, edits, outcomes, strict=True)))
     losing = sum(bool(losses(outcome)) for outcome in outcomes)
     named = len(edits) - len(faults)
     return Finding([f"{len(edits)} mistakes: {losing} lose points, {named} are named"], faults)
@@ -49,11 +49,11 @@ def mistakes(course: Course, assignment: str) -> Finding:
 
 def right_work(course: Course, assignment: str) -> Iterator[tuple[str, str]]:
     """The name and source of each variation on the reference, and of each separate solution."""
-    reference = course.reference(assignment).read_text(encoding="utf-8")
+    reference = course.reference(assignment).read_text()
     for edit in load_edits(course.solutions, "variations", assignment):
         yield edit.name, edit.apply(reference)
     for path in sorted(course.solutions.glob(f"model_written/*/{module_file(assignment)}")):
-        yield f"model-written, {path.parent.name}", path.read_text(encoding="utf-8")
+        yield f"model-written, {path.parent.name}", path.read_text()
 
 
 def variations(course: Course, assignment: str) -> Finding:

@@ -1,4 +1,4 @@
-"""The `wordvec-grade` command. Each command imports what it needs when it runs."""
+"""The `wordvec-grade` command. Its modules import lazily, so that `--help` is quick."""
 
 import sys
 

@@ -6,6 +6,9 @@ from typing import Annotated
 import typer
 
 from wordvec_autograder.cli.grading import AssignmentArgument
+lazy from wordvec_autograder.course import Course
+lazy from wordvec_autograder.release.checkout import find_checkout, release_into
+lazy from wordvec_autograder.samples import write_samples
 
 
 def register(app: typer.Typer) -> None:
@@ -19,8 +22,6 @@ def release(
     ] = None,
 ) -> None:
     """Regenerate the stubs and assignments/ from solutions/."""
-    from wordvec_autograder.release.checkout import find_checkout, release_into
-
     checkout = find_checkout()
     changed = release_into(checkout, assignments or [])
     for path in changed:
@@ -33,8 +34,5 @@ def sample_class(
     assignment: AssignmentArgument, folder: Annotated[Path, typer.Argument(metavar="DIR")]
 ) -> None:
     """Write a class to try the grader on: right, unfinished, mistaken and unruly work."""
-    from wordvec_autograder.course import Course
-    from wordvec_autograder.samples import write_samples
-
     names = write_samples(Course.find(), assignment, folder)
     print(f"Wrote {len(names)} submissions to {folder}. They hold the solution: keep them private.")

@@ -6,6 +6,14 @@ from typing import Annotated
 import typer
 
 from wordvec_autograder.cli.grading import AssignmentArgument, DeadlinesOption, TrustOption
+lazy from wordvec_autograder.course import Course
+lazy from wordvec_autograder.edition import has_all_checks, write_edition, zip_edition
+lazy from wordvec_autograder.gradescope.bundle import write_bundle
+lazy from wordvec_autograder.results import publish
+lazy from wordvec_autograder.results.export import Choices
+lazy from wordvec_autograder.results.export import export as export_to_lms
+lazy from wordvec_autograder.review.server import serve
+lazy from wordvec_autograder.run_folder import RunFolder, locked
 
 RunArgument = Annotated[Path, typer.Argument(metavar="DIR", help="The --out of a grading run.")]
 
@@ -21,12 +29,7 @@ def review(
     browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
 ) -> None:
     """Open formgrader on a run, to mark the written answers."""
-    from wordvec_autograder.run_folder import RunFolder
-
     run = RunFolder.open(folder)
-
-    from wordvec_autograder.review.server import serve
-
     serve(run, port, browser)
     export(run.path)
 
@@ -53,22 +56,14 @@ def export(
     deadlines: DeadlinesOption = None,
 ) -> None:
     """Take in the latest marks and, given the LMS's sheet, make the files to upload."""
-    from wordvec_autograder.run_folder import RunFolder, locked
-
     run = RunFolder.open(folder)
-
-    from wordvec_autograder.results import export as exporting
-    from wordvec_autograder.results import publish
-
     with locked(run.path):
         for notice in publish(run.path, deadlines):
             typer.echo(notice, err=True)
         typer.echo(f"grades.csv, feedback/ and report.html in {run.path} are up to date.")
         if sheet:
-            choices = exporting.Choices(
-                column, missing_as_zero, unmarked_as_zero, (*(match or ()),)
-            )
-            typer.echo(exporting.export(run, sheet, choices).describe())
+            choices = Choices(column, missing_as_zero, unmarked_as_zero, (*(match or ()),))
+            typer.echo(export_to_lms(run, sheet, choices).describe())
 
 
 def student_edition(
@@ -83,9 +78,6 @@ def student_edition(
     ] = False,
 ) -> None:
     """Write what you hand out: a workspace with no solution, hidden check or secret."""
-    from wordvec_autograder.course import Course
-    from wordvec_autograder.edition import has_all_checks, write_edition, zip_edition
-
     course = Course.find()
     names, actions = write_edition(course, folder, assignments or [], all_checks)
     typer.echo(f"Wrote the student edition of {', '.join(names)} to {folder}")
@@ -106,8 +98,5 @@ def gradescope(
     trust_submissions: TrustOption = False,
 ) -> None:
     """Build an autograder for Gradescope. It holds the solution and the seed: keep it private."""
-    from wordvec_autograder.course import Course
-    from wordvec_autograder.gradescope.bundle import write_bundle
-
     write_bundle(Course.find(), assignment, output, trust_submissions)
     typer.echo(f"Wrote {output}. Upload it under “Configure Autograder”, and to nowhere else.")

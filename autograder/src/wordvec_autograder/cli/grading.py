@@ -5,6 +5,9 @@ from typing import Annotated
 
 import typer
 
+lazy from wordvec_autograder.course import Course
+lazy from wordvec_autograder.run.command import Options, grade_class
+
 AssignmentArgument = Annotated[str, typer.Argument(metavar="aN", help="a1 to a6.")]
 DeadlinesOption = Annotated[
     Path | None,
@@ -42,9 +45,6 @@ def run(
     trust_submissions: TrustOption = False,
 ) -> None:
     """Grade a class. Run it again to grade only what has changed."""
-    from wordvec_autograder.course import Course
-    from wordvec_autograder.run.command import Options, grade_class
-
     options = Options(roster, deadlines, workers, scheduler, trust_submissions)
     tally = grade_class(Course.find(), assignment, submissions, out, options)
     counts = ", ".join(f"{count} {status}" for status, count in tally.statuses.most_common())

@@ -14,7 +14,7 @@ import numpy as np
 from wordvec.backend import array_module, to_host
 from wordvec.checks.calls import Message, Server, map_leaves
 
-Lender = Callable[[Message], Message]
+type Lender = Callable[[Message], Message]
 """Answers {"borrowed": name, "args": args} as `Server` answers a call."""
 
 

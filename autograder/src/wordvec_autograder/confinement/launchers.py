@@ -64,7 +64,6 @@ def _clean_environment() -> dict[str, str]:
     needed = ("LD_LIBRARY_PATH", "SYSTEMROOT", "PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE")
     return {name: os.environ[name] for name in needed if name in os.environ} | {
         "PYTHONHASHSEED": "0",
-        "PYTHONUTF8": "1",
         "PYTHONBREAKPOINT": "0",
         "MPLBACKEND": "agg",
         **ONE_THREAD,

@@ -38,7 +38,7 @@ def write_edition(
     work = {path: text.encode() for n in names for path, text in student_files(course, n).items()}
 
     listing = folder / _GIVEN
-    before = listing.read_text("utf-8").splitlines() if listing.exists() else []
+    before = listing.read_text().splitlines() if listing.exists() else []
     write_whole(listing, "\n".join(path.as_posix() for path in given).encode())
     for path in {Path(line) for line in before} - given.keys():
         if (folder / path).resolve().is_relative_to(folder.resolve()):
@@ -73,7 +73,7 @@ def _chosen(course: Course, folder: Path, named: list[str]) -> list[str]:
 
 def _given_files(checked: list[str]) -> dict[Path, bytes]:
     here = resources.files("wordvec_autograder")
-    config = (here / "stock" / "student_side.py").read_text("utf-8") + _CONFIGURE
+    config = (here / "stock" / "student_side.py").read_text() + _CONFIGURE
     return {
         **{Path("src", path): content for path, content in package_files(checked).items()},
         Path("pyproject.toml"): pyproject().encode(),
@@ -97,9 +97,9 @@ def _write_all(folder: Path, files: dict[Path, bytes]) -> None:
 
 def _init(edition: Path, folder: Path) -> str:
     """Run the new edition's own `wordvec init`, exactly as a student does to update."""
-    paths = {"PYTHONPATH": str(edition / "src"), "PYTHONIOENCODING": "utf-8"}
+    paths = {"PYTHONPATH": str(edition / "src")}
     command = [sys.executable, "-BP", "-m", "wordvec", "init", str(folder.resolve())]
-    done = subprocess.run(command, env=os.environ | paths, capture_output=True, encoding="utf-8")
+    done = subprocess.run(command, env=os.environ | paths, capture_output=True, text=True)
     if done.returncode:
         raise WordvecError(f"The edition's `wordvec init` failed: {done.stderr.strip()}")
     return done.stdout

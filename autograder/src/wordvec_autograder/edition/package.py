@@ -81,7 +81,7 @@ def project(package: ModuleType) -> dict[str, Any]:
     """
     above = Path(package.__path__[0]).parent
     if above.name == "src" and (file := above.with_name("pyproject.toml")).is_file():
-        return dict(tomllib.loads(file.read_text("utf-8"))["project"])
+        return dict(tomllib.loads(file.read_text())["project"])
     about = metadata.metadata(package.__name__)
     needs: defaultdict[str, list[str]] = defaultdict(list)
     for line in about.get_all("Requires-Dist", []):

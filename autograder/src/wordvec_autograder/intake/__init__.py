@@ -16,6 +16,9 @@ from wordvec_autograder.intake.roster import read_roster
 from wordvec_autograder.intake.submission import Submission
 from wordvec_autograder.intake.uploads import disk_files
 
+# Dask workers and the student-side plugins import this package, and need no nbgrader for it.
+lazy from wordvec_autograder.release.checkout import student_files
+
 __all__ = ["Intake", "Submission", "intake", "read_submission"]
 
 
@@ -33,9 +36,6 @@ def read_submission(folder: Path, assignment: str, student: str) -> Submission:
 
 @functools.cache
 def _wanted(assignment: str) -> Wanted:
-    # Dask workers and the student-side plugins import this package, and need no nbgrader for it.
-    from wordvec_autograder.release.checkout import student_files
-
     tasks = load_assignment(assignment).tasks.values()
     files = student_files(Course.find(), assignment)
     return Wanted(

@@ -12,7 +12,7 @@ from wordvec_autograder.intake.uploads import printable
 MAX_ANSWER = 20_000
 _MAX_SALVAGE = 2_000
 
-Cell = dict[str, Any]
+type Cell = dict[str, Any]
 
 
 def read_cells(data: bytes) -> tuple[list[Cell], bool]:

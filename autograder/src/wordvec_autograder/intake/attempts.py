@@ -8,7 +8,7 @@ from typing import Any
 
 from wordvec_autograder.intake.uploads import File
 
-Order = Mapping[tuple[str, ...], int | datetime]
+type Order = Mapping[tuple[str, ...], int | datetime]
 """When a file or folder was handed in, where an LMS or a timestamp.txt says so."""
 
 _COUNTER = re.compile(r"([ _-]*(v|version|attempt|try)[ _-]*\d+|\s*\(\d+\)|[ _-]\d+)$", re.I)

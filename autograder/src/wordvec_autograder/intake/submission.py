@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-Problem = Literal["missing", "no-module", "ambiguous", "refused"]
+type Problem = Literal["missing", "no-module", "ambiguous", "refused"]
 """Nothing came; files came, but not the module; several files could be it; or it is unsafe or
 too big to open."""
 

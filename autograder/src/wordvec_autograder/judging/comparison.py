@@ -15,7 +15,7 @@ DIFFERS = Hint(
     "of its example.",
 )
 
-Expected = list[tuple[tuple[Any, ...], Any]]
+type Expected = list[tuple[tuple[Any, ...], Any]]
 """Arguments, each with the reference's result."""
 
 
@@ -46,7 +46,9 @@ def agrees(got: Any, want: Any) -> bool:
         return same_keys and all(agrees(got[key], want[key]) for key in want)
     if isinstance(want, list | tuple):
         is_sequence = isinstance(got, list | tuple) or (isinstance(got, np.ndarray) and got.ndim)
-        return bool(is_sequence) and len(got) == len(want) and all(map(agrees, got, want))
+        return (
+            bool(is_sequence) and len(got) == len(want) and all(map(agrees, got, want, strict=True))
+        )
     if want is None or isinstance(want, str):
         return type(got) is type(want) and got == want
     try:

@@ -164,7 +164,7 @@ class Judge:
             except Stopped as stop:
                 stop.line = own_line(stop.line, self.source) if secret else stop.line
                 raise
-            except (CheckFailed, GraderFault, WordvecError, OSError):
+            except CheckFailed, GraderFault, WordvecError, OSError:
                 raise
             except Exception as error:  # the reference passes, so the result is to blame
                 message = f"The check cannot work with this result ({type(error).__name__})."

@@ -76,13 +76,13 @@ def release_into(checkout: Path, assignments: list[str]) -> list[Path]:
 
 
 def _text(path: Path) -> str:
-    return path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
+    return path.read_text(errors="replace") if path.exists() else ""
 
 
 def _digest(path: Path, text: str) -> str:
     if path.suffix == ".ipynb":  # opening or running a notebook rewrites it, but is not work
         try:
             text = json.dumps(["".join(cell["source"]) for cell in json.loads(text)["cells"]])
-        except (ValueError, LookupError, TypeError):
+        except ValueError, LookupError, TypeError:
             return "damaged"
     return hashlib.sha256(text.encode()).hexdigest()[:16]

@@ -31,7 +31,7 @@ def is_test(cell: NotebookNode) -> bool:
 def read_source(path: Path, assignment: Assignment) -> NotebookNode:
     """A source notebook, its test cells given the points that the checks give their tasks."""
     try:
-        notebook = nbformat.reads(path.read_text(encoding="utf-8"), as_version=4)
+        notebook = nbformat.reads(path.read_text(), as_version=4)
     except ValueError as error:
         raise WordvecError(f"{path} is not a notebook ({error}). Restore it.") from error
     tests = list(filter(is_test, notebook.cells))

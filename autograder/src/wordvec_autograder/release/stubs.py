@@ -14,7 +14,7 @@ _STRAY_MARK = re.compile(r"#.*(BEGIN|END)\W*SOLUTION", re.I)
 
 def stub_source(reference: Path) -> str:
     """The module with each solution region replaced by a `raise` that names its function."""
-    source = reference.read_text(encoding="utf-8")
+    source = reference.read_text()
     try:
         tree = ast.parse(source)
     except SyntaxError as error:

@@ -20,7 +20,7 @@ class Paper:
     """Each question as it was put: the cell before its answer."""
 
     @classmethod
-    def of(cls, assignment: str, notebook: NotebookNode) -> "Paper":
+    def of(cls, assignment: str, notebook: NotebookNode) -> Paper:
         """From the notebook that was graded, whatever the points have become since."""
         tests = [cell.metadata.nbgrader for cell in notebook.cells if is_test(cell)]
         written = [cell.metadata.nbgrader for cell in notebook.cells if answer_id(cell)]

@@ -75,7 +75,7 @@ def _one_block(markup: Markup) -> str:
 def _module_panel(module: Path) -> Markup:
     text = module.read_text("utf-8-sig", "replace") if module.is_file() else "# Not submitted."
     formatter = HtmlFormatter(cssclass="student-code", linenos="inline")
-    style = _STYLE.read_text("utf-8") + formatter.get_style_defs(".student-code")
+    style = _STYLE.read_text() + formatter.get_style_defs(".student-code")
     return Markup('<style>{}</style><aside id="module"><h4>{}</h4>{}</aside>').format(
         Markup(style), module.name, Markup(highlight(text, PythonLexer(stripnl=False), formatter))
     )

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 from wordvec.errors import WordvecError
 from wordvec_autograder.intake.submission import Submission
@@ -22,9 +21,7 @@ from wordvec_autograder.keys import outcome_key
 from wordvec_autograder.outcome import Outcome
 from wordvec_autograder.run.pools import Pool
 from wordvec_autograder.run_folder import Record, RunFolder
-
-if TYPE_CHECKING:
-    from wordvec_autograder.run.gradebook import GradebookWriter
+lazy from wordvec_autograder.run.gradebook import GradebookWriter
 
 
 @dataclass
@@ -42,7 +39,7 @@ class Tally:
 @dataclass
 class Ledger:
     folder: RunFolder
-    writer: "GradebookWriter"
+    writer: GradebookWriter
     checks: str
     """The digest of the checks and the reference."""
     tally: Tally = field(default_factory=Tally)

@@ -23,8 +23,7 @@ class Pool:
 
 @contextmanager
 def local_pool(job: Job, workers: int | None) -> Iterator[Pool]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    size = workers or cores or 1
+    size = workers or os.process_cpu_count() or 1
     threads = ThreadPoolExecutor(size)
     try:
         yield Pool(lambda module: threads.submit(grade_module, job, module), size)

@@ -13,6 +13,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any
+lazy import resource
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from wordvec_autograder.confinement.launchers import ONE_THREAD, python_command
 from wordvec_autograder.course import Course
 from wordvec_autograder.keys import checks_digest
 from wordvec_autograder.outcome import Outcome
+lazy from wordvec_autograder.grading import Grader
 
 _ATTEMPTS = 2
 _MEMORY_BYTES = 4 << 30
@@ -78,7 +80,7 @@ def grade_module(job: Job, module: bytes) -> Outcome:
             process.busy = True
         try:
             outcome = process.grade(module)
-        except (EOFError, ConnectionError, wire.BadMessage):
+        except EOFError, ConnectionError, wire.BadMessage:
             outcome = Outcome("grader-failed", "The grader's process died. Run it again.")
         if outcome.status == "graded":
             process.busy = False
@@ -102,15 +104,11 @@ def close_processes(job: Job) -> None:
 def _limit_memory() -> None:
     """A result that makes a check ask for too much should fail that check, not the machine."""
     if sys.platform == "linux":
-        import resource
-
         with suppress(ValueError):
             resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
 
 
 def _serve(orders: IO[bytes], outcomes: IO[bytes]) -> None:
-    from wordvec_autograder.grading import Grader
-
     job, course = Job(**wire.receive(orders)), Course.find()
     if job.solutions:
         course = replace(course, solutions=Path(job.solutions))

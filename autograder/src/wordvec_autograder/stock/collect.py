@@ -46,7 +46,7 @@ class Collect(ExchangeCollect):
         student, _, rest = folder.name.partition(f"+{self.coursedir.assignment_id}+")
         try:
             claimed = parse_utc(rest.rsplit("+", 1)[0])
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             claimed = datetime.min
         changed = parse_utc(datetime.fromtimestamp(_last_change(folder), UTC))
         if not self.trust_names and abs(changed - claimed) > _CLOCK_SLACK:

@@ -82,7 +82,7 @@ def load_submission(folder: Path, assignment: str) -> Submission:
         said = json.loads(small_file(folder / _INTAKE) or b"")
         notes = tuple(printable(str(note)) for note in said["notes"])
         work = replace(work, name=printable(str(said["name"])), notes=notes + work.notes)
-        if work.problem == "no-module" and said["problem"] in get_args(Problem):
+        if work.problem == "no-module" and said["problem"] in get_args(Problem.__value__):
             work = replace(work, problem=said["problem"], reason=printable(str(said["reason"])))
         # Last, since the files that 0.1.0 wrote lack these two.
         work = replace(work, lms_ids=dict(said["lms_ids"]), zipped=str(said["zipped"]))
@@ -99,7 +99,7 @@ def stamp(notebook: NotebookNode, work: Submission, outcome: Outcome, **more: st
 def stamp_of(path: Path) -> dict[str, Any]:
     try:
         return dict(json.loads(json.loads(path.read_bytes())["metadata"][METADATA]))
-    except (FileNotFoundError, ValueError, LookupError):
+    except FileNotFoundError, ValueError, LookupError:
         return {}
 
 
