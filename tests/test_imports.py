@@ -1,9 +1,11 @@
-"""Imports run one way, and `--help` loads nothing heavy."""
+"""Imports run one way, each library is declared, and `--help` loads nothing heavy."""
 
 import ast
 import re
 import subprocess
 import sys
+import tomllib
+from importlib.metadata import packages_distributions
 
 import pytest
 
@@ -61,3 +63,38 @@ def test_help_needs_no_heavy_import(package):
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"numpy", "scipy", "matplotlib", "nbgrader"}
+
+
+def project(folder):
+    return tomllib.loads((folder / "pyproject.toml").read_text())["project"]
+
+
+@pytest.mark.parametrize(
+    ("root", "folders", "extras"),
+    [
+        (".", ["src"], ["chinese"]),
+        ("autograder", ["src"], ["dask"]),
+        (".", ["book/_ext", "book/figures", "experiments"], ["site", "book", "dev", "map"]),
+    ],
+)
+def test_every_library_that_is_imported_is_declared(repo, root, folders, extras):
+    about = project(repo / root)
+    needs = about["dependencies"] + [n for e in extras for n in about["optional-dependencies"][e]]
+    declared = {about["name"], *(re.match(r"[\w-]+", need)[0] for need in needs)}
+    files = [file for folder in folders for file in (repo / root / folder).rglob("*.py")]
+    modules = {name.partition(".")[0] for file in files for name in imported(file)}
+    ours = {"wordvec", "wordvec_autograder", "wordbook", "figures", "experiments"}
+    providers = packages_distributions() | {"sklearn": ["scikit-learn"]}
+    libraries = {
+        providers.get(module, [module])[0].lower().replace("_", "-")
+        for module in modules - sys.stdlib_module_names - ours
+    }
+    assert "numpy" in libraries and libraries - declared == set()
+
+
+def test_the_two_packages_agree_on_their_version_and_python(repo):
+    given, grader = project(repo), project(repo / "autograder")
+    assert grader["version"] == given["version"]
+    assert f"wordvec=={given['version']}" in grader["dependencies"]
+    python = (repo / ".python-version").read_text().strip()
+    assert given["requires-python"] == grader["requires-python"] == f">={python}"

@@ -16,6 +16,7 @@ import pytest
 from support.classroom import MODULE, A, lay_out
 from wordvec.checks.tasks import load_assignment
 from wordvec.corpus import cache_folder
+from wordvec.corpus.loading import fill_cache
 from wordvec_autograder.course import Course
 from wordvec_autograder.gradescope.bundle import write_bundle
 from wordvec_autograder.grading import Grader
@@ -38,15 +39,19 @@ def root(tmp_path_factory, seed_file):
     paths = (source / "given", source / "grader", sysconfig.get_path("purelib"))
     [site] = source.glob("venv/lib/*/site-packages")
     (site / "wordvec.pth").write_text("".join(f"{path}\n" for path in paths))
-    (source / "cache").symlink_to(cache_folder())
+    fill_cache()
+    shutil.copytree(
+        cache_folder(), source / "cache", ignore=shutil.ignore_patterns("text8.zip", ".*")
+    )
     return root
 
 
-def submit(root, files):
+def submit(root, files, **environment):
     for name in ("submission", "results"):
         shutil.rmtree(root / name, ignore_errors=True)
     lay_out(root / "submission", files)
-    done = subprocess.run(root / "run_autograder", env={"PATH": os.environ["PATH"]}, cwd=root)
+    environment["PATH"] = os.environ["PATH"]
+    done = subprocess.run(root / "run_autograder", env=environment, cwd=root)
     results = root / "results/results.json"
     return done.returncode, json.loads(results.read_bytes()) if results.exists() else None
 
@@ -54,6 +59,10 @@ def submit(root, files):
 def test_the_bundle_is_private_and_holds_one_solution(root):
     assert (root / "bundle.zip").stat().st_mode & 0o077 == 0
     assert [p.name for p in root.glob("source/grader/*/solutions/exercises/*")] == [MODULE]
+    assert (
+        "uv venv --python {}.{} ".format(*sys.version_info)
+        in (root / "source/setup.sh").read_text()
+    )
     assert subprocess.run(["bash", "-n", root / "source/setup.sh"]).returncode == 0
 
 
@@ -86,6 +95,15 @@ def test_a_wrong_upload_is_told_why(root):
     status, results = submit(root, {"essay.pdf": "%PDF"})
     assert (status, results["score"]) == (0, 0)
     assert f"wordvec pack {A}" in results["output"]
+
+
+def test_data_that_cannot_be_fetched_gives_no_score(root, capfd):
+    [needed] = root.glob("source/cache/*/wordsim353.tsv")
+    content = needed.read_bytes()
+    needed.unlink()
+    assert submit(root, {MODULE: "x = 1"}, PIP_NO_INDEX="1") == (1, None)
+    assert "could not be fetched" in capfd.readouterr().err
+    needed.write_bytes(content)
 
 
 def test_the_graders_own_failure_gives_no_score(root):
