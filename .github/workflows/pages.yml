@@ -21,9 +21,11 @@ jobs:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
-          cache: pip
-          cache-dependency-path: requirements-dev.lock
+          python-version-file: .python-version
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 26
+          cache: npm
       - run: make book
       - name: Check that no solution is in the site
         run: .venv/bin/pytest tests/book/test_secrecy.py
