@@ -7,7 +7,7 @@ import numpy as np
 
 WORDSIM, SIMLEX, ANALOGIES = "WordSim-353", "SimLex-999", "Google analogies"
 SETS = (WORDSIM, SIMLEX)
-Score = str | int
+type Score = str | int
 """A score's name, or the count of some twins."""
 
 
@@ -28,15 +28,15 @@ class Entry:
     def rate(self) -> float:
         return float(self.run["settings"]["rate"])
 
-    def ahead(self, other: "Entry", *scores: Score) -> bool:
+    def ahead(self, other: Entry, *scores: Score) -> bool:
         """On each score, our worst seed beats their best."""
         return all(min(self.seeds(score)) > max(other.seeds(score)) for score in scores)
 
-    def near(self, other: "Entry", gap: float, *scores: Score) -> bool:
+    def near(self, other: Entry, gap: float, *scores: Score) -> bool:
         """On each score, the means differ by less than `gap`."""
         return all(abs(self[score] - other[score]) < gap for score in scores)
 
-    def cost(self, other: "Entry") -> float:
+    def cost(self, other: Entry) -> float:
         """Our time as a multiple of theirs."""
         return self["seconds"] / other["seconds"]
 

@@ -18,7 +18,7 @@ from wordvec import palette
 
 CELL_INCHES = 0.3
 FONT_SIZE = 11
-Point = tuple[float, float]
+type Point = tuple[float, float]
 
 
 class Rect(NamedTuple):

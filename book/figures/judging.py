@@ -56,8 +56,9 @@ def senses(vectors: Vectors, word: str, groups: Mapping[str, Sequence[str]]) -> 
     points = np.array([[vectors.similarity(x, axis) for axis in groups] for x in shown])
     colors = [palette.OUTPUT] * len(groups[across]) + [palette.GOOD] * len(groups[up])
     ax.scatter(points[1:, 0], points[1:, 1], 28, colors)
-    ax.scatter(points[0, 0], points[0, 1], 60, palette.INPUT, marker="D")
-    ax.annotate(word, points[0], (9, 3), textcoords="offset points", weight="bold", size=12)
+    x, y = points[0]
+    ax.scatter(x, y, 60, palette.INPUT, marker="D")
+    ax.annotate(word, (x, y), (9, 3), textcoords="offset points", weight="bold", size=12)
     ax.set(xlabel=f"cosine with “{across}”", ylabel=f"cosine with “{up}”")
     ax.margins(0.12)
     place_labels(ax, points[1:], shown[1:], 10)

@@ -12,7 +12,7 @@ from matplotlib.ticker import PercentFormatter
 from figures.diagram import Rect, arrow, canvas, grid, label, outline, sentence, text, tint
 from wordvec import palette
 
-Model = Callable[[str, str], float]
+type Model = Callable[[str, str], float]
 """The probability of a word, given the one before it."""
 
 

@@ -28,12 +28,12 @@ MODES = {
     ("cbow", "negative"): Mode("CBOW with noise", 2),
     ("cbow", "hierarchical"): Mode("CBOW with the tree", 2),
 }
-Races = dict[Mode, Any]
+type Races = dict[Mode, Any]
 
 
 def recorded() -> tuple[Any, dict[str, Races]]:
     """The machine, and the races by their name, "default" first."""
-    found = json.loads(RACES.read_text(encoding="utf-8"))
+    found = json.loads(RACES.read_text())
     named: dict[str, Races] = {"default": {}}
     for key, mode in MODES.items():
         for race in found["races"]:

@@ -9,7 +9,7 @@ from figures.diagram import Point, Rect, arrow, box, canvas, column, grid, label
 from wordvec import palette
 from wordvec.backend import Array
 
-Span = tuple[int, int, int]
+type Span = tuple[int, int, int]
 _CELL = (1.7, 1.0)
 
 

@@ -67,9 +67,9 @@ def one_hot() -> None:
         grid(
             ax, (2.8, 3 + 1.7 * i), values, cell=(1.2, 1.2), numbers="d", rows=[word], columns=names
         )
-    origin, tips = np.array([16, 5.6]), np.array([[16, 1.3], [20, 7.4], [12, 7.4]])
+    origin, tips = (16, 5.6), [(16, 1.3), (20, 7.4), (12, 7.4)]
     for i, (word, tip) in enumerate(zip(shown, tips, strict=True)):
-        arrow(ax, tuple(origin), tuple(tip), palette.INPUT, lw=2, shrinkA=0, shrinkB=0)
+        arrow(ax, origin, tip, palette.INPUT, lw=2, shrinkA=0, shrinkB=0)
         text(ax, (tip[0], tip[1] + (0.7 if i else -0.6)), word)
         side = np.array([tip, tips[i - 1]])
         edges = (side - origin) / 4
@@ -78,7 +78,8 @@ def one_hot() -> None:
         ax.plot(*side.T, "--", color=palette.NEUTRAL, lw=1)
         middle = side.mean(axis=0)
         outward = (middle - origin) / np.linalg.norm(middle - origin)
-        text(ax, tuple(middle + 0.8 * outward), r"$\sqrt{2}$")
+        x, y = middle + 0.8 * outward
+        text(ax, (x, y), r"$\sqrt{2}$")
 
 
 def concordance(word: str, lines: Sequence[str], clues: dict[str, str]) -> None:
@@ -112,7 +113,7 @@ def angles(points: dict[str, tuple[int, int]]) -> None:
 def dense(vectors: Vectors, words: Sequence[str], shown: int = 40) -> None:
     table = np.array([vectors[word] / np.linalg.norm(vectors[word]) for word in words])[:, :shown]
     figure, ax = plt.subplots(figsize=(6.6, 2.3))
-    limit = np.abs(table).max()
+    limit = float(np.abs(table).max())
     image = ax.imshow(table, cmap=palette.DIVERGING, vmin=-limit, vmax=limit, aspect="auto")
     ax.hlines(np.arange(len(words) - 1) + 0.5, -0.5, shown - 0.5, "white", lw=[1, 7, 1, 7, 1])
     ax.set_yticks(range(len(words)), words, fontsize=11)

@@ -43,7 +43,7 @@ def test_every_section_that_a_task_or_stub_cites_exists(articles, reference, ass
     ]
     for task in load_assignment(assignment).tasks.values():
         assert task.section in headings, task.name
-    source = " ".join((reference / f"{MODULES[assignment]}.py").read_text("utf-8").split())
+    source = " ".join((reference / f"{MODULES[assignment]}.py").read_text().split())
     for citation in re.finditer(r"Chapter \d+, [A-Z]", source):
         cited = source[citation.start() : citation.start() + 80]
         assert cited.startswith(tuple(headings))

@@ -24,14 +24,14 @@ def published_text(site):
         elif file.suffix == ".ipynb":
             texts += ["".join(cell["source"]) for cell in json.loads(file.read_bytes())["cells"]]
         elif file.suffix in (".js", ".txt", ".json"):
-            texts.append(file.read_text(encoding="utf-8"))
+            texts.append(file.read_text())
     return squeezed("".join(texts))
 
 
 def solution_statements(reference):
     """For each graded function, the statements between its solution marks."""
     for module in reference.glob("a?_*.py"):
-        source = module.read_text(encoding="utf-8")
+        source = module.read_text()
         for function in ast.parse(source).body:
             if regions := REGION.findall(ast.get_source_segment(source, function)):
                 lines = [squeezed(line.split("#")[0]) for line in "".join(regions).splitlines()]

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+lazy import torch
 
 from support.book import CHAPTERS
 from wordvec.book import trained_vectors
@@ -89,8 +90,6 @@ def test_svd(widget, tab, solution):
 
 @pytest.mark.parametrize(("model", "chapter"), [("cbow", 5), ("skipgram", 6)])
 def test_network_follows_autograd(widget, tab, model, chapter):
-    import torch
-
     figure = widget(model, chapter)
     data = tab.evaluate("wv.data.network")
     inputs, outputs = (

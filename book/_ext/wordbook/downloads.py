@@ -56,8 +56,8 @@ def _write_notebooks(app: Sphinx, error: Exception | None) -> None:
     Path(app.outdir, FOLDER).mkdir(exist_ok=True)
     for page in app.env.found_docs:
         file = Path(app.outdir, f"{page}.html")
-        if 'class="as-notebook"' in (html := file.read_text(encoding="utf-8")):
-            source = read_page(Path(app.env.doc2path(page)).read_text(encoding="utf-8"))
+        if 'class="as-notebook"' in (html := file.read_text()):
+            source = read_page(Path(app.env.doc2path(page)).read_text())
             preface = PREFACE.format(title=app.config.html_title)
             notebook = _notebook(html, code_cells(source), file.parent, preface)
             nbformat.write(notebook, Path(app.outdir, _address(page)))

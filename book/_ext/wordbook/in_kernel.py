@@ -62,7 +62,7 @@ def start(book: str, marker: str, report: str) -> None:
     def write_report(_: Any) -> None:
         modules = [getattr(module, "__dict__", {}) for module in list(sys.modules.values())]
         imported = {file for names in modules if isinstance(file := names.get("__file__"), str)}
-        Path(report).write_text(json.dumps(sorted(opened | imported)), encoding="utf-8")
+        Path(report).write_text(json.dumps(sorted(opened | imported)))
 
     sys.addaudithook(note_open)
     shell.events.register("post_run_cell", write_report)

@@ -10,7 +10,7 @@ from wordvec.book import VECTORS
 from wordvec.corpus import load_corpus
 from wordvec.training import build_tree
 
-Data = dict[str, Any]
+type Data = dict[str, Any]
 
 
 def cooccurrence() -> Data:
