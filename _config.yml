@@ -49,7 +49,7 @@ sphinx:
       use_fullscreen_button: false
       footer_content_items: [extra-footer.html]
     language: en
-    mathjax_path: mathjax/tex-chtml-full.js
+    mathjax_path: mathjax/tex-chtml-nofont.js
     myst_heading_anchors: 3
     nb_merge_streams: true
     bibtex_reference_style: author_year

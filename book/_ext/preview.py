@@ -16,7 +16,7 @@ SHOT_HEIGHT = 1800
 def build(page: str, out: Path) -> int:
     """Build `page` with the book's own settings, beside the references that it may cite."""
     others = [name for name in ["book/references"] if name != page]
-    config = yaml.safe_load((ROOT / "_config.yml").read_text(encoding="utf-8"))
+    config = yaml.safe_load((ROOT / "_config.yml").read_text())
     config["sphinx"]["local_extensions"] = {"wordbook": str(Path(__file__).resolve().parent)}
     config["sphinx"]["config"] |= {
         "include_patterns": [f"{name}.md" for name in (page, *others)],
@@ -26,8 +26,8 @@ def build(page: str, out: Path) -> int:
     if not others:
         del toc["chapters"]
     out.mkdir(parents=True, exist_ok=True)
-    (out / "config.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
-    (out / "toc.yml").write_text(yaml.safe_dump(toc), encoding="utf-8")
+    (out / "config.yml").write_text(yaml.safe_dump(config))
+    (out / "toc.yml").write_text(yaml.safe_dump(toc))
     command: list[str | Path] = [
         Path(sys.executable).with_name("jupyter-book"),
         "build",
@@ -49,7 +49,7 @@ def photograph(html: Path, stem: Path, phone: bool, dark: bool) -> None:
         )
         tab.on("pageerror", lambda error: print("script error:", error))
         tab.goto(html.as_uri(), timeout=120_000)
-        tab.evaluate("window.MathJax?.startup?.promise")
+        tab.wait_for_function("window.MathJax?.startup.promise.then(() => true) ?? true")
         tab.add_style_tag(content="* { transition: none !important }")
         tab.evaluate(
             "document.querySelectorAll('.toggle-hidden')"

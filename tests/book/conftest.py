@@ -3,6 +3,9 @@
 import os
 import subprocess
 import sys
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -40,6 +43,20 @@ def articles(site):
 
 
 @pytest.fixture
+def sub_path(site):
+    """The site's address on a server whose root is the folder above it."""
+
+    class Quiet(SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=site.parent)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
+        server.shutdown()
+
+
+@pytest.fixture
 def tab(browser):
     context = browser.new_context(
         viewport={"width": 1280, "height": 900}, has_touch=True, reduced_motion="reduce"
@@ -53,7 +70,9 @@ def tab(browser):
 
     context.route(lambda url: not url.startswith(("file:", "http://127.0.0.1:")), refuse)
     page.on("pageerror", lambda error: faults.append(str(error)))
-    page.on("console", lambda note: note.type == "error" and faults.append(note.text))
+    page.on("console", lambda note: note.type in ("error", "warning") and faults.append(note.text))
+    # A worker's request can fail without a word on the console.
+    context.on("response", lambda reply: reply.status >= 400 and faults.append(f"no {reply.url}"))
     yield page
     context.close()
     assert not faults

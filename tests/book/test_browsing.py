@@ -1,9 +1,5 @@
 """The site in Chromium. The `tab` fixture also fails on console errors and outside requests."""
 
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-
 import pytest
 
 from support.book import PAGES
@@ -33,27 +29,16 @@ SCROLLING = """() => [...document.querySelectorAll("article.bd-article *")]
     .map(box => `${box.scrollWidth} px in ${box.clientWidth}: ${box.textContent.slice(0, 200)}`)"""
 
 
-@pytest.fixture
-def sub_path(site):
-    """The site's address on a server whose root is the folder above it."""
-
-    class Quiet(SimpleHTTPRequestHandler):
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=site.parent)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
-        server.shutdown()
-
-
 @pytest.mark.parametrize("page", PAGES)
 def test_a_page_renders_from_disk_at_desktop_and_phone_width(site, tab, page):
     tab.goto((site / f"{page}.html").as_uri())
-    tab.evaluate("window.MathJax?.startup?.promise")
-    assert tab.locator(".math:not(:has(mjx-container))").count() == 0
+    tab.wait_for_function("window.MathJax?.startup.promise.then(() => true) ?? true")
+    # Each formula is drawn, and is there as MathML for a screen reader.
+    assert tab.locator(".math:not(:has(mjx-math + mjx-assistive-mml > math))").count() == 0
     # MathJax draws an unknown command in red, without calling it an error.
     assert tab.locator("mjx-merror, mjx-mtext[style*=red]").all_text_contents() == []
+    # A character that MathJax's font lacks is taken from whatever font the reader has.
+    assert tab.locator("mjx-utext").all_text_contents() == []
 
     tab.add_style_tag(content="* { transition: none !important }")
     tab.eval_on_selector_all(
