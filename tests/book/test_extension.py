@@ -1,11 +1,14 @@
 """The guarantees of book/_ext, on tiny pages."""
 
 import importlib
+import os
 
 import pytest
 from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell
+from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
+from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 
 @pytest.fixture
@@ -18,6 +21,21 @@ def execution(repo, tmp_path, monkeypatch):
     monkeypatch.setattr(module, "EXECUTED", tmp_path / "executed")
     monkeypatch.setattr(module, "INSTRUCTOR_ONLY", (tmp_path / "solutions",))
     return module
+
+
+@pytest.fixture
+def build(execution, tmp_path):
+    """Builds a site of one page, with only the extensions named."""
+
+    def run(markup, *extensions):
+        (tmp_path / "book").mkdir()
+        (tmp_path / "book" / "index.md").write_text(f"# Page\n\n{markup}\n")
+        settings = {"extensions": list(extensions), "root_doc": "book/index"}
+        out, doctrees = tmp_path / "_build" / "html", tmp_path / "_build" / "doctrees"
+        with patch_docutils(), docutils_namespace():
+            Sphinx(tmp_path, None, out, doctrees, "html", settings, status=None).build()
+
+    return run
 
 
 def removed(source):
@@ -79,17 +97,34 @@ def test_no_cell_may_read_a_solution(execution, tmp_path):
         "```{include} ../solutions/a1.py\n```",
     ],
 )
-def test_no_page_may_publish_a_file_from_outside_the_book(execution, tmp_path, markup):
-    from sphinx.application import Sphinx
-    from sphinx.util.docutils import docutils_namespace, patch_docutils
+def test_no_page_may_publish_a_file_from_outside_the_book(build, tmp_path, markup):
+    (tmp_path / "solutions").mkdir()
+    (tmp_path / "solutions" / "a1.py").write_text("x = 42")
+    with pytest.raises(ExtensionError, match=r"would publish solutions.a1\.py"):
+        build(markup, "myst_parser", "wordbook.secrecy")
+    assert not list((tmp_path / "_build").rglob("a1.py"))
 
-    for name, text in (("book/index.md", f"# Page\n\n{markup}\n"), ("solutions/a1.py", "x = 42")):
-        (tmp_path / name).parent.mkdir()
-        (tmp_path / name).write_text(text)
-    settings = {"extensions": ["myst_parser", "wordbook.secrecy"], "root_doc": "book/index"}
-    out = tmp_path / "_build" / "html"
-    with patch_docutils(), docutils_namespace():
-        app = Sphinx(tmp_path, None, out, out.parent / "doctrees", "html", settings, status=None)
-        with pytest.raises(ExtensionError, match=r"would publish solutions.a1\.py"):
-            app.build()
-    assert not list(out.rglob("a1.py"))
+
+def test_the_data_is_fetched_before_any_cell_runs(build, execution, tmp_path, monkeypatch):
+    monkeypatch.setenv("WORDVEC_CACHE", str(tmp_path / "empty"))
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.delenv("PIP_FIND_LINKS", raising=False)
+    with pytest.raises(ExtensionError, match="wordvec fetch"):
+        build("```{code-cell}\n1 + 1\n```", "myst_nb", "wordbook.pages")
+    assert not execution.EXECUTED.exists()
+
+
+def test_a_build_without_mathjax_says_how_to_get_it(build, tmp_path, monkeypatch):
+    monkeypatch.setattr("wordbook.mathjax.NODE_MODULES", tmp_path / "node_modules")
+    with pytest.raises(ExtensionError, match="Run `npm ci`"):
+        build("$x$", "myst_parser", "wordbook.mathjax")
+
+
+def test_the_site_keeps_only_what_it_needs_of_mathjax(build, tmp_path):
+    copy = tmp_path / "_build" / "html" / "_static" / "mathjax"
+    copy.mkdir(parents=True)
+    (copy / "older-release.js").touch()
+    build("$x$", "myst_parser", "wordbook.mathjax")
+    assert (copy / "LICENSE").is_file() and not (copy / "older-release.js").exists()
+    assert sum(file.stat().st_size for file in copy.rglob("*.*")) < 5e6

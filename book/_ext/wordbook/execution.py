@@ -19,7 +19,7 @@ from wordbook.pictures import trim_pictures
 from wordvec.files import write_whole
 from wordvec.workspace import EXERCISES
 
-LIBRARIES = ("gensim", "matplotlib", "numpy", "scipy", "torch")
+LIBRARIES = ("matplotlib", "numpy", "scipy", "torch")
 STUDENTS_HAVE = {*sys.stdlib_module_names, *LIBRARIES, "IPython", "mpl_toolkits", "wordvec"}
 IN_KERNEL = Path(__file__).with_name("in_kernel.py")
 RUNNER = (IN_KERNEL, Path(__file__), Path(__file__).with_name("pictures.py"))
@@ -84,7 +84,7 @@ def execute(cells: list[NotebookNode]) -> None:
             extra_arguments=["--log-level=ERROR"],
         )
         client.execute(cwd=str(workspace), env=environment)
-        used = [workspace / name for name in json.loads(report.read_text(encoding="utf-8"))]
+        used = [workspace / name for name in json.loads(report.read_text())]
 
     for cell in notebook.cells:
         trim_pictures(cell.outputs)

@@ -11,9 +11,12 @@ from nbformat import NotebookNode, from_dict
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
+from sphinx.errors import ExtensionError
 from sphinx.util import logging
 
 from wordbook.execution import PageError, execute, is_fresh, last_outputs
+from wordvec.corpus.loading import fill_cache
+from wordvec.errors import WordvecError
 
 logger = logging.getLogger(__name__)
 COLOR_CODES = re.compile(r"\x1b\[[0-9;]*m")
@@ -22,6 +25,7 @@ MOST_KERNELS = 4
 
 def setup(app: Sphinx) -> None:
     app.connect("config-inited", _register_reader, priority=100)
+    app.connect("builder-inited", _fetch_data)
     app.connect("env-get-outdated", _every_page)
     app.connect("env-before-read-docs", _execute_stale_pages)
 
@@ -71,6 +75,14 @@ def _register_reader(app: Sphinx, config: Config) -> None:
     config.nb_custom_formats = {".md": [f"{__name__}.{read_page.__name__}", {}]}
 
 
+def _fetch_data(app: Sphinx) -> None:
+    """Before any cell runs, or the first to need the data would have the progress as its output."""
+    try:
+        fill_cache()
+    except WordvecError as error:
+        raise ExtensionError(str(error)) from None
+
+
 def _every_page(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> set[str]:
     """Sphinx warns only of pages that it reads, so a second build would pass what failed."""
     return env.found_docs
@@ -78,7 +90,7 @@ def _every_page(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> set[str]:
 
 def _execute_stale_pages(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
     def refresh(page: str) -> str | None:
-        text = Path(env.doc2path(page)).read_text(encoding="utf-8")
+        text = Path(env.doc2path(page)).read_text()
         cells = code_cells(read_myst_markdown_notebook(text))
         if cells and not is_fresh(cells):
             logger.info("running the cells of %s", page)
@@ -94,7 +106,7 @@ def _execute_stale_pages(app: Sphinx, env: BuildEnvironment, pages: list[str]) -
                 return COLOR_CODES.sub("", str(error))
         return None
 
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_KERNELS)) as pool:
+    with ThreadPoolExecutor(min(os.process_cpu_count() or 1, MOST_KERNELS)) as pool:
         for page, failure in zip(pages, pool.map(refresh, pages), strict=True):
             if failure:
                 logger.error("%s", failure, location=page)
