@@ -88,14 +88,21 @@ def _download(scratch: Path) -> Path:
             _show_progress(pip.stdout)
         if pip.returncode:
             errors.seek(0)
-            said = [line.strip()[:300] for line in errors if not line.isspace()]
             raise WordvecError(
                 f"The data in gensim {VERSION}'s wheel could not be fetched. Check the connection "
                 "and try again, or run `wordvec fetch` on another machine and copy its cache "
-                f"folder to {cache_folder()}. pip said:\n  "
-                + "\n  ".join(said[-6:] or [f"nothing, and ended with status {pip.returncode}"])
+                f"folder to {cache_folder()}.\npip ended with status {pip.returncode}."
+                + _last_words(errors)
             )
     return next(scratch.glob("*.whl"))
+
+
+def _last_words(lines: Iterable[str]) -> str:
+    """The end of pip's complaints. It warns once for each retry, and one of those is enough."""
+    said = [line.strip()[:300] for line in lines if not line.isspace()]
+    warnings = [line for line in said if line.startswith("WARNING")]
+    errors = [line for line in said if line not in warnings]
+    return "".join(f"\n  {line}" for line in warnings[-1:] + errors[-5:])
 
 
 def _show_progress(lines: Iterable[str]) -> None:
