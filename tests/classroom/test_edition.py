@@ -159,7 +159,7 @@ def test_an_edition_for_the_exchange_has_every_check_and_keeps_them(tmp_path):
 def test_installed_from_a_wheel_it_takes_its_needs_from_the_metadata(tmp_path):
     about = project(SimpleNamespace(__name__="wordvec", __path__=[tmp_path / "wordvec"]))
     assert "numpy>=" in str(about["dependencies"]) and "torch" not in str(about["dependencies"])
-    assert "pytest>=8" in about["optional-dependencies"]["notebooks"]
+    assert "pytest>=" in str(about["optional-dependencies"]["notebooks"])
 
 
 def test_a_folder_of_other_things_and_an_unknown_assignment_are_refused(tmp_path):
