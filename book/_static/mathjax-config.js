@@ -22,6 +22,11 @@ Object.assign(MathJax, {
   startup: {
     ready() {
       MathJax.startup.defaultReady();
+      // This font's second size of bracket is a hair under the 1.2 em that \bigl asks for, so
+      // MathJax would take the third.
+      for (const { sizes } of Object.values(MathJax.startup.output.font.delimiters)) {
+        if (sizes?.[1] > 1.19 && sizes[1] < 1.2) sizes[1] = 1.2;
+      }
       const { menu } = MathJax.startup.document.menu;
       menu.findID("Speech", "A11yLanguage").hide(); // The site has only the rules for English.
       if (location.protocol === "file:") {

@@ -45,6 +45,13 @@ def typeset(tab, url):
     tab.wait_for_function("MathJax.startup.promise.then(() => true)")
 
 
+def draw(tab, tex):
+    """Add a formula at the end of the page."""
+    tab.evaluate("tex => document.querySelector('article').append(`\\\\(${tex}\\\\)`)", tex)
+    tab.wait_for_function("MathJax.typesetPromise().then(() => true)")
+    return tab.locator("mjx-math").last
+
+
 def press_every_option(tab, *parts):
     return set(tab.wait_for_function(PRESS_EVERY_OPTION, arg=list(parts)).json_value())
 
@@ -99,14 +106,26 @@ def test_an_inline_formula_stays_on_one_line(site, tab):
     assert formula.bounding_box()["height"] == height
 
 
+def test_a_small_formula_does_not_push_lines_apart(site, tab):
+    typeset(tab, (site / "book/maths.html").as_uri())
+    paragraph = tab.locator("p", has_text="A vector is a list of")
+    height = paragraph.bounding_box()["height"]
+    paragraph.locator("span.math").evaluate("formula => formula.replaceWith('d')")
+    assert paragraph.bounding_box()["height"] == pytest.approx(height, abs=1)
+
+
+def test_each_size_of_bracket_is_taller_than_the_last(site, tab):
+    typeset(tab, (site / "book/glossary.html").as_uri())
+    sizes = ("(", r"\bigl(", r"\Bigl(")
+    plain, big, bigger = (draw(tab, tex).bounding_box()["height"] for tex in sizes)
+    assert plain < big < bigger
+
+
 @pytest.mark.parametrize("command", ["nosuch", "boldsymbol", "require"])
 def test_an_unknown_command_is_red_and_loads_nothing(site, tab, command):
     """Red is what the test of each page looks for."""
     typeset(tab, (site / "book/glossary.html").as_uri())
-    tab.evaluate(
-        "async tex => document.body.append(await MathJax.tex2chtmlPromise(tex))",
-        rf"\{command}{{color}}",
-    )
+    draw(tab, rf"\{command}{{color}}")
     assert tab.locator("mjx-mtext[style*=red]").all_text_contents() == [rf"\{command}"]
 
 
