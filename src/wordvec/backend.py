@@ -3,13 +3,13 @@
 import importlib
 import sys
 from types import ModuleType
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from wordvec.errors import WordvecError
 
-Array: TypeAlias = Any
+type Array = Any
 """A NumPy or a CuPy array. Docstrings give the shape and dtype."""
 
 _DEVICE_MODULES = {"cuda": "cupy", "standin": "wordvec.standin"}

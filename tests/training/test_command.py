@@ -7,6 +7,7 @@ from importlib.util import find_spec
 
 import pytest
 
+from support.gensim_oracle import ask_gensim
 from support.topics import purity, topic_corpus
 from wordvec.vectors import load_vectors
 
@@ -22,13 +23,10 @@ def assert_refused(result, message):
 
 
 def test_the_default_corpus_gives_good_vectors_that_gensim_opens(reference, tmp_path):
-    from gensim.models import KeyedVectors
-    from gensim.test.utils import datapath
-
     result = wordvec_train("-o", tmp_path / "v.bin", "--exercises", reference, "--epochs", 3)
     assert result.returncode == 0 and "100%" in result.stderr
-    vectors = KeyedVectors.load_word2vec_format(tmp_path / "v.bin", binary=True)
-    assert vectors.evaluate_word_pairs(datapath("wordsim353.tsv"))[1].statistic >= 0.60
+    spearman, _ = ask_gensim("score_pairs", tmp_path / "v.bin", "wordsim353.tsv")
+    assert spearman >= 0.60
 
 
 def test_a_workspace_trains_its_own_code_and_one_worker_repeats(text, solved_workspace):
@@ -85,7 +83,7 @@ def test_cuda_without_cupy_says_what_to_install(text, reference, tmp_path):
 
 def test_the_gpu_command_needs_only_numpy_scipy_and_pytest(repo, tmp_path):
     """A rehearsal on the stand-in, with the project's other dependencies hidden."""
-    hidden = ["gensim", "matplotlib", "pooch", "rich", "threadpoolctl", "torch", "typer"]
+    hidden = ["filelock", "matplotlib", "pooch", "rich", "threadpoolctl", "torch", "typer"]
     hidden += ["hypothesis", "psutil"]
     (tmp_path / "sitecustomize.py").write_text(
         f"import sys\nsys.modules.update(dict.fromkeys({hidden}))"

@@ -30,6 +30,7 @@ def start_method(request):
     multiprocessing.set_start_method(before, force=True)
 
 
+@pytest.mark.filterwarnings("ignore:.*use of fork")  # asked for here, though pytest has threads
 @pytest.mark.usefixtures("start_method")
 def test_what_a_worker_learns_reaches_the_result(topics, edited):
     """The parent learns nothing here, and waits in its first turn until the child is done."""

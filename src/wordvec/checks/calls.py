@@ -18,7 +18,7 @@ from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from types import FrameType, ModuleType
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -26,7 +26,7 @@ from wordvec.backend import array_module, device_module
 from wordvec.blame import describe, student_line, unwritten_function
 from wordvec.workspace import load_module
 
-Message: TypeAlias = dict[str, Any]
+type Message = dict[str, Any]
 
 FAULTS = ("todo", "load", "missing", "signature", "exception", "result", "host")
 _PLAIN = (type(None), bool, int, float, str, np.number, np.bool_)

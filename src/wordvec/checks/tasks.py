@@ -3,7 +3,7 @@
 import importlib.util
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,8 +13,8 @@ from wordvec.workspace import module_file
 if TYPE_CHECKING:
     from wordvec.checks.student import Student
 
-Check: TypeAlias = Callable[["Student", np.random.Generator], None]
-Cases: TypeAlias = Callable[[np.random.Generator], Iterable[tuple[Any, ...]]]
+type Check = Callable[[Student, np.random.Generator], None]
+type Cases = Callable[[np.random.Generator], Iterable[tuple[Any, ...]]]
 """Draws a few argument tuples for a task's function."""
 
 

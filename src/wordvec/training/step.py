@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from types import ModuleType
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from wordvec.backend import Array, array_module
 from wordvec.training.settings import Settings
 from wordvec.training.text import Stretch
 
-Tables: TypeAlias = dict[str, Array]
+type Tables = dict[str, Array]
 """All that training changes, by name. The word vectors are "input_vectors"."""
 
 
@@ -36,7 +36,7 @@ class Step:
     """The most corpus words to hand to `batches` at once."""
 
 
-MakeStep: TypeAlias = Callable[[ModuleType, Array, Settings], Step]
+type MakeStep = Callable[[ModuleType, Array, Settings], Step]
 """(exercise module, word counts as a NumPy array, settings) -> Step.
 
 Each worker calls it for itself, so it is a top-level function or a `functools.partial` of one.

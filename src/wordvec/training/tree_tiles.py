@@ -107,4 +107,4 @@ def tree_tiles(
             for rows in chosen
         ]
 
-    return [groups(first, *part) for first, part in zip(firsts, parts, strict=True)]
+    return [groups(first, *part) for first, part in zip(firsts.tolist(), parts, strict=True)]

@@ -5,7 +5,6 @@ import math
 import multiprocessing
 import signal
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -48,7 +47,7 @@ def _context() -> Any:
     """
     method = multiprocessing.get_start_method(allow_none=True)
     if method is None:
-        safe = sys.platform == "linux" and threading.active_count() == 1
+        safe = sys.platform == "linux" and len(sys._current_frames()) == 1  # a single thread
         method = "fork" if safe else multiprocessing.get_all_start_methods()[0]
     if method == "forkserver":  # load the libraries once, not in every worker of every run
         multiprocessing.set_forkserver_preload(["__main__", __name__, "scipy.sparse"])

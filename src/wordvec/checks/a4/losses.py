@@ -110,7 +110,7 @@ def draw_pairs(rng: Generator, extreme: bool = False) -> Iterator[Pairs]:
     """Batches of several shapes with every weight 1, the smallest first."""
     for batch, noise, dim in _SHAPES:
         rows = 2 * np.arange(batch)[:, None] * noise + np.arange(noise + 1)
-        yield _pairs(draw_scene(rng, batch, rows.max() + 1, dim, extreme), rows)
+        yield _pairs(draw_scene(rng, batch, int(rows.max()) + 1, dim, extreme), rows)
 
 
 def _weighted(rng: Generator) -> list[Pairs]:

@@ -7,7 +7,7 @@ they meet, and with what weights. Everything else is the same for all four pairi
 from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 from types import ModuleType
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -41,7 +41,7 @@ class Batch(NamedTuple):
     targets: Iterable[Targets]
 
 
-Layout: TypeAlias = Callable[[Stretch, Any], list[Callable[[], Batch]]]
+type Layout = Callable[[Stretch, Any], list[Callable[[], Batch]]]
 """(stretch, rng) -> a function for each step, so that weights are made only when needed."""
 
 
