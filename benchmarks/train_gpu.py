@@ -51,8 +51,8 @@ def time_training(corpus: Corpus, settings: Settings, out: Path) -> tuple[float,
 
 
 def time_command(source: str, settings: Settings, out: Path) -> float:
-    names = ("model", "loss", "dim", "workers", "device")
-    flags = [f"--{name}={getattr(settings, name)}" for name in names]
+    flags = [f"--{name}={getattr(settings, name)}" for name in ("model", "loss", "dim", "workers")]
+    flags += ["--device=cuda"] if settings.device == "cuda" else []
     command = ["wordvec", "train", source, "-o", out / "command.txt", "--exercises", REFERENCE]
     began = time.perf_counter()
     subprocess.run([sys.executable, "-m", *command, *flags], check=True, capture_output=True)
@@ -74,7 +74,7 @@ def report(corpus: Corpus, settings: Settings, options: argparse.Namespace) -> f
         found = pool.map(scores, [path for _, path in runs])
         wordsim, simlex, analogies = map(mean, zip(*found, strict=True))
     print(
-        f"{settings.model + ', ' + settings.loss:23} {settings.device:6} {seconds:8.2f} "
+        f"{settings.model + ', ' + settings.loss:23} {settings.device:7} {seconds:8.2f} "
         f"{len(corpus.ids) * settings.epochs / seconds / 1e6:9.1f} {whole:9.1f} "
         f"{wordsim:8.3f} {simlex:7.3f} {analogies:10.1%}",
         flush=True,
@@ -90,8 +90,10 @@ def main() -> None:
     parser.add_argument("--workers", type=int, default=usable_cores(), help="for the CPU")
     parser.add_argument("--no-tests", action="store_true")
     parser.add_argument("--out", type=Path, default=ROOT / "_build" / "gpu")
+    parser.add_argument("--rehearse", action="store_true", help="try this script on the stand-in")
     options = parser.parse_args()
-    cupy = device_module("cuda")  # without a GPU the tests would skip, and seem to pass
+    device = "standin" if options.rehearse else "cuda"
+    xp = device_module(device)  # without a GPU the tests would skip, and seem to pass
     multiprocessing.set_start_method("forkserver")  # a process that has used the GPU must not fork
     corpus = load_corpus(options.corpus)
     options.out.mkdir(parents=True, exist_ok=True)
@@ -99,15 +101,18 @@ def main() -> None:
         subprocess.run(
             [sys.executable, "-m", "pytest", "-q", "tests/devices"], cwd=ROOT, check=True
         )
-    card = cupy.cuda.runtime.getDeviceProperties(0)["name"].decode()
-    print(f"{card}, CuPy {cupy.__version__}, against {options.workers} CPU workers")
+    if options.rehearse:
+        print("A rehearsal on the CPU: these are not a GPU's figures.")
+    else:
+        card = xp.cuda.runtime.getDeviceProperties(0)["name"].decode()
+        print(f"{card}, CuPy {xp.__version__}, against {options.workers} CPU workers")
     print(f"{len(corpus.ids):,} tokens of {len(corpus.words):,} words, {options.dim} dimensions")
-    print(f"{'Mode':23} Device  Seconds M words/s Command s  WordSim  SimLex  Analogies")
+    print(f"{'Mode':23} Device   Seconds M words/s Command s  WordSim  SimLex  Analogies")
     for loss, model in product(("negative", "hierarchical"), MODELS):
         settings = Settings(model, loss, options.dim, sample=default_sample(len(corpus.ids)))
         on_cpu = report(corpus, replace(settings, workers=options.workers), options)
-        on_gpu = report(corpus, replace(settings, device="cuda"), options)
-        print(f"{'':23} {'ratio':6} {on_cpu / on_gpu:8.1f}")
+        on_gpu = report(corpus, replace(settings, device=device), options)
+        print(f"{'':23} {'ratio':7} {on_cpu / on_gpu:8.1f}")
 
 
 if __name__ == "__main__":
