@@ -98,6 +98,11 @@ def test_steps_share_out_every_tile_and_keep_to_their_size(tiles, read, largest)
     assert all(0 < len(step) <= largest / 16 + 2 for step in steps)
 
 
+def test_every_worker_warms_up_by_its_own_reading():
+    plan = Plan(np.zeros(120_000), None, None, Settings(epochs=2, workers=3), 30_000)
+    assert [plan.read_before(turn) for turn in range(7)] == [0] * 3 + [30_000] * 3 + [60_000]
+
+
 def test_steps_start_small():
     sizes = [
         16 * (part.stop - part.start) for part in step_slices(10**6, 0, Tuning(1, 1, 1, 2**15))

@@ -11,9 +11,11 @@ import psutil
 import pytest
 
 from support.topics import purity
+from wordvec.corpus import load_corpus
 from wordvec.errors import WordvecError
 from wordvec.training import Settings
 from wordvec.training.command import load_work, train_tables
+from wordvec.vectors import Vectors, evaluate
 
 LINE = "    totals = squares.take(rows)"
 
@@ -43,6 +45,14 @@ def test_what_a_worker_learns_reaches_the_result(topics, edited):
     trained = train_tables(topics, load_work(settings, edited(LINE, idle + LINE)), settings)
     assert purity(topics.words, trained.input_vectors) > 0.95
     assert len(trained.losses) == 4
+
+
+def test_many_workers_learn_as_well_as_one(work):
+    """CBOW with the tree is the first to suffer from large early steps. One worker scores .36."""
+    corpus = load_corpus()
+    trained = train_tables(corpus, work, Settings("cbow", "hierarchical", workers=8))
+    scores = evaluate(Vectors(corpus.words, trained.input_vectors), analogies=False)
+    assert scores["SimLex-999"].value > 0.33
 
 
 @pytest.mark.parametrize(
@@ -98,6 +108,7 @@ def test_a_script_needs_no_main_guard(text, reference, tmp_path):
 from wordvec.corpus import load_corpus
 from wordvec.training import Settings
 from wordvec.training.command import load_work, train_tables
+from wordvec.vectors import Vectors, evaluate
 print("top level", flush=True)
 settings = Settings(dim=8, epochs=2, workers=2)
 for _ in range(2):
@@ -116,6 +127,7 @@ import multiprocessing
 from wordvec.corpus import load_corpus
 from wordvec.training import Settings
 from wordvec.training.command import load_work, train_tables
+from wordvec.vectors import Vectors, evaluate
 settings = Settings(dim=8, epochs=2, workers=2)
 corpus, work = load_corpus({str(text)!r}), load_work(settings, {str(reference)!r})
 for method in (None, "spawn"):

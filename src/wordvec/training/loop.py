@@ -60,6 +60,13 @@ class Plan:
         begin, end = (len(self.ids) * (int(order[place]) + i) // self.stretches for i in (0, 1))
         return begin, end
 
+    def read_before(self, turn: int) -> int:
+        """The corpus words that each worker has read when this turn begins.
+
+        Steps grow with this. The workers step at once, so their steps add up to one large one.
+        """
+        return turn // self.settings.workers * len(self.ids) // self.stretches
+
 
 def _one_blas_thread() -> AbstractContextManager[object]:
     """The products are small: more threads only get in each other's way, and the workers'."""
@@ -112,7 +119,7 @@ def take_turns(
             seed = np.random.SeedSequence([settings.seed, 1, turn]).generate_state(1)
             rng = xp.random.default_rng(int(seed[0]))
             stretch = read_stretch(ids, starts, *plan.span(turn), keep, rng)
-            stretch = stretch._replace(read=turn * len(plan.ids) // plan.stretches)
+            stretch = stretch._replace(read=plan.read_before(turn))
             batches = step.batches(stretch, rng) if len(stretch.ids) > 1 else ()
             losses = []
             for number, batch in enumerate(batches):

@@ -16,7 +16,7 @@ class Stretch(NamedTuple):
     passages: Array
     """(n,) int32: equal for words of the same passage, and never negative."""
     read: int = 0
-    """How many corpus words the run had read before these, counting every epoch."""
+    """How many corpus words a worker had read before these, counting every epoch."""
 
 
 class Examples(NamedTuple):
