@@ -115,7 +115,9 @@ class Server:
         self.module = self.module or load_module(self.path)
         xp = device_module(request["device"])
         args = map_leaves(partial(_to_device, xp), copy.deepcopy(request["args"]))
-        fetch = partial(map_leaves, partial(_from_device, xp))
+        given: list[Any] = []
+        map_leaves(given.append, args)
+        fetch = partial(map_leaves, partial(_from_device, array_module(*given)))
         if "job" in request:
             value = pkgutil.resolve_name(request["job"])(self.module, *args)
             return {"value": fetch(value), "changed": [], "lines": 0}
