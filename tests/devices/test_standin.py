@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy import special
 
 from wordvec import standin
 from wordvec.backend import array_module, device_module, sparse_module, to_host
@@ -55,7 +56,9 @@ def sparse_sum(xp, table):
         lambda xp, a: xp.apply_along_axis(lambda row: xp.cumsum(row), 1, a),
         lambda xp, a: xp.einsum("ij,kj->ik", a, a) - a @ a.T,
         lambda xp, a: np.exp(a) + np.sum(a, axis=0),
-        lambda xp, a: xp.linalg.svd(a, full_matrices=False).S,
+        lambda xp, a: xp.linalg.svd(a, full_matrices=False)[1],
+        lambda xp, a: special.expit(a) + special.log_expit(-a) + special.xlogy(a, a),
+        lambda xp, a: xp.zeros_like(HOST) + xp.ones_like(HOST) * xp.full_like(HOST, 2),
         lambda xp, a: xp.logaddexp(0, -a).mean(),
         lambda xp, a: a[np.array([2, 0])][:, None],
         lambda xp, a: xp.concatenate([a, xp.asarray(HOST)]),

@@ -135,7 +135,9 @@ class ndarray(NDArrayOperatorsMixin):
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *args: Any, **options: Any) -> Any:
         (out,) = options.get("out", (None,))[:1]
-        result = getattr(counterpart(np, ufunc.__name__), method)(*args, **options)
+        # CuPy also takes over the ufuncs of `scipy.special`, such as `expit`.
+        own = counterpart(np, ufunc.__name__) if hasattr(np, ufunc.__name__) else _Ufunc(ufunc)
+        result = getattr(own, method)(*args, **options)
         return result if out is None else out
 
     def __array_function__(self, function: Any, types: Any, args: Any, options: Any) -> Any:

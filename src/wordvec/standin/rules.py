@@ -26,8 +26,10 @@ UFUNC_METHODS = {
 }
 """The ufuncs that have each method."""
 
-TRANSFERS = _names("array asanyarray asarray ascontiguousarray")
-"""These copy a host array to the device."""
+TRANSFERS = _names(
+    "array asanyarray asarray ascontiguousarray empty_like full_like ones_like zeros_like"
+)
+"""These make a device array from a host array."""
 
 INDEXING = _names("at put take")
 """These work on a device array, and copy its indices and values from the host if need be."""
