@@ -226,7 +226,7 @@ def adagrad_update(table: Array, squares: Array, rows: Array, sums: Array, rate:
     """
     ### BEGIN SOLUTION
     xp = array_module(table)
-    totals = squares.take(rows) + xp.einsum("rd,rd->r", sums, sums)
+    totals = squares.take(rows) + (sums[:, None] @ sums[:, :, None]).ravel()
     squares[rows] = totals
     moves = sums * (-rate / xp.sqrt(totals))[:, None]
     moves += table.take(rows, axis=0)  # `take` is about twice as fast as table[rows]

@@ -99,7 +99,8 @@ def test_cbow_with_negative_sampling(work, rng):
 def through_tree(work, hidden, outputs, words, rng):
     """The loss of rows of `hidden` that predict `words` (or nothing, at -1), and its gradients."""
     tree = leaf_order(COUNTS)
-    (tiles,) = tree_tiles(tree, np.where(words < 0, -1, tree.leaf_of[words]), 5, 1, rng)
+    leaves = np.where(words < 0, -1, tree.leaf_of[words])
+    ((tiles,),) = tree_tiles(tree, leaves, 5, [(-(-len(words) // 5), 1)], rng)
     weights = work.tree_weights(tiles.leaves, *tree.spans[:, tiles.nodes])
     columns = np.maximum(tiles.nodes, 0)
     loss, gradients, grad_outputs = output_side(

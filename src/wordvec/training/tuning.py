@@ -50,26 +50,20 @@ _CPU = {
         12, 34_000, 30_000, batch=40_000, stretch=2**16, loss_every=2, undivided=True
     ),
 }
-_GPU = {  # the largest step, and the warm-up
-    ("skipgram", "negative"): (2**15, 32),
-    ("cbow", "negative"): (2**15, 32),
-    ("skipgram", "hierarchical"): (2**15, 32),
-    ("cbow", "hierarchical"): (2**14, 128),
-}
 
 
 def _for_gpu(tuning: Tuning, settings: Settings, tokens: int) -> Tuning:
     """Few and large steps, but not so few that a short run has no time to learn."""
-    largest, warm_up = _GPU[settings.model, settings.loss]
     run = tokens * settings.epochs
     return replace(
         tuning,
-        batch=min(largest, run // 512),
+        batch=min(2**15, run // 512),
         first_batch=min(1024, max(tuning.first_batch, run // 2**14)),
-        warm_up=warm_up,
+        warm_up=tuning.warm_up if tuning.undivided else 32,  # whole gradients overshoot sooner
         ahead=2**18,
         stretch=2**20,
-        group=2**12,
+        reuse=1,  # costs nothing there, and wins back what CBOW loses to large steps
+        group=2**15,
         block=2**31,
         loss_every=16,
     )
