@@ -108,7 +108,6 @@ def test_a_script_needs_no_main_guard(text, reference, tmp_path):
 from wordvec.corpus import load_corpus
 from wordvec.training import Settings
 from wordvec.training.command import load_work, train_tables
-from wordvec.vectors import Vectors, evaluate
 print("top level", flush=True)
 settings = Settings(dim=8, epochs=2, workers=2)
 for _ in range(2):
@@ -127,7 +126,6 @@ import multiprocessing
 from wordvec.corpus import load_corpus
 from wordvec.training import Settings
 from wordvec.training.command import load_work, train_tables
-from wordvec.vectors import Vectors, evaluate
 settings = Settings(dim=8, epochs=2, workers=2)
 corpus, work = load_corpus({str(text)!r}), load_work(settings, {str(reference)!r})
 for method in (None, "spawn"):
