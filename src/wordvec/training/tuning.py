@@ -59,7 +59,7 @@ def _for_gpu(tuning: Tuning, settings: Settings, tokens: int) -> Tuning:
         tuning,
         batch=min(2**15, run // 512),
         first_batch=min(1024, max(tuning.first_batch, run // 2**14)),
-        warm_up=tuning.warm_up if tuning.undivided else 32,  # whole gradients overshoot sooner
+        warm_up=256 if tuning.undivided else 32,  # whole gradients overshoot, even at 128
         ahead=2**18,
         stretch=2**20,
         reuse=1,  # costs nothing there, and wins back what CBOW loses to large steps
