@@ -23,10 +23,10 @@ class Mode(NamedTuple):
 
 
 MODES = {
-    ("skipgram", "negative"): Mode("skip-gram with noise", 3),
+    ("skipgram", "negative"): Mode("skip-gram with noise", 4),
     ("skipgram", "hierarchical"): Mode("skip-gram with the tree", 2),
-    ("cbow", "negative"): Mode("CBOW with noise", 2),
-    ("cbow", "hierarchical"): Mode("CBOW with the tree", 2),
+    ("cbow", "negative"): Mode("CBOW with noise", 3),
+    ("cbow", "hierarchical"): Mode("CBOW with the tree", 3),
 }
 type Races = dict[Mode, Any]
 

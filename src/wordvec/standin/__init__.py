@@ -1,4 +1,4 @@
-"""A stand-in for the `cupy` module that computes on the CPU and refuses what CuPy refuses.
+"""A stand-in for the `cupy` module that computes on the CPU and enforces CuPy's main rules.
 
 It lets the checks find code that would fail on a GPU, on a machine that has none. It proves
 nothing about speed, and is never reported as a GPU run. The rules follow CuPy 14.
