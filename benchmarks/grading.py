@@ -22,11 +22,11 @@ from pathlib import Path
 import nbformat
 import psutil
 
-from wordvec.files import write_whole
+from wordvec.files import atomic_write
 from wordvec.workspace import module_file
 from wordvec_autograder.course import SEED_VARIABLE, Course
+from wordvec_autograder.course.samples import write_samples
 from wordvec_autograder.run_folder import RunFolder
-from wordvec_autograder.samples import write_samples
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def write_class(assignment: str, students: int, folder: Path) -> None:
     for file in (folder / "samples" / "reference").iterdir():
         for number in range(students):
             own = b"# %d\n" % number if file.name == module_file(assignment) else b""
-            write_whole(folder / "work" / f"s{number:04}" / file.name, file.read_bytes() + own)
+            atomic_write(folder / "work" / f"s{number:04}" / file.name, file.read_bytes() + own)
 
 
 def grade(assignment: str, students: int, folder: Path) -> Cost:
@@ -94,11 +94,11 @@ def grade_with_stock(students: int, folder: Path) -> Cost:
     test.metadata.nbgrader |= {"grade_id": "imports", "schema_version": 3}
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook = nbformat.v4.new_notebook(cells=[test], metadata={"kernelspec": kernel})
-    write_whole(folder / "source/toy/toy.ipynb", nbformat.writes(notebook).encode())
+    atomic_write(folder / "source/toy/toy.ipynb", nbformat.writes(notebook).encode())
     measure(1, folder, "nbgrader", "generate_assignment", "toy")
     released = (folder / "release/toy/toy.ipynb").read_bytes()
     for number in range(students):
-        write_whole(folder / f"submitted/s{number:04}/toy/toy.ipynb", released)
+        atomic_write(folder / f"submitted/s{number:04}/toy/toy.ipynb", released)
     return measure(students, folder, "nbgrader", "autograde", "toy")
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 from wordvec.book import RESULTS
-from wordvec.files import write_whole
+from wordvec.files import atomic_write
 
 NAMES = [
     module.name
@@ -27,7 +27,7 @@ def record(name: str) -> None:
         found = {"question": experiment.__doc__, **experiment.run()}
     # Through text and back, to round every number at once.
     short = json.loads(json.dumps(found), parse_float=lambda text: float(f"{float(text):.4g}"))
-    write_whole(RESULTS / f"{name}.json", f"{json.dumps(short, allow_nan=False)}\n".encode())
+    atomic_write(RESULTS / f"{name}.json", f"{json.dumps(short, allow_nan=False)}\n".encode())
 
 
 def main() -> None:

@@ -28,7 +28,7 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
-def write_whole(path: Path, content: bytes) -> None:
+def atomic_write(path: Path, content: bytes) -> None:
     """Makes the folder too."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as scratch:

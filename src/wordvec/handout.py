@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from wordvec.errors import WordvecError
-from wordvec.files import write_whole
+from wordvec.files import atomic_write
 from wordvec.workspace import EXERCISES, MODULES, module_file, notebook_file
 
 type Action = Literal["created", "updated", "unchanged", "kept", "corrected"]
@@ -71,11 +71,11 @@ def init_workspace(folder: Path, assignments: Iterable[str] | None = None) -> di
             actions[file] = "kept" if before == _digest(content) else "corrected"
 
         if actions[file] in ("created", "updated"):
-            write_whole(target, content)
+            atomic_write(target, content)
             # Only what is written here is recorded: a package installed from the student's
             # own folder holds their work, which must never pass for an untouched stub.
             record[file.as_posix()] = _digest(content)
         elif actions[file] == "corrected":
-            write_whole(folder / CORRECTIONS / file.name, content)
-    write_whole(folder / RECORD, json.dumps(record, indent=1).encode())
+            atomic_write(folder / CORRECTIONS / file.name, content)
+    atomic_write(folder / RECORD, json.dumps(record, indent=1).encode())
     return actions

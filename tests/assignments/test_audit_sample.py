@@ -10,9 +10,9 @@ from wordvec.workspace import MODULES, module_file
 from wordvec_autograder.audit import mutants, seeds, work
 from wordvec_autograder.audit.mutation import mutants as mutate
 from wordvec_autograder.course import Course
-from wordvec_autograder.edits import load_edits
-from wordvec_autograder.grading import Grader
-from wordvec_autograder.outcome import Outcome
+from wordvec_autograder.course.edits import load_edits
+from wordvec_autograder.grading.grader import Grader
+from wordvec_autograder.grading.outcome import Outcome
 
 COURSE = Course.find()
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from support.classroom import MODULE, NOTEBOOK, A, lay_out, notebook, pack, solution, zipped
 from wordvec.errors import WordvecError
-from wordvec_autograder.intake import intake
-from wordvec_autograder.intake.roster import match
-from wordvec_autograder.lms.records import Person, student_id
+from wordvec_autograder.submissions import intake
+from wordvec_autograder.submissions.lms.records import Person, student_id
+from wordvec_autograder.submissions.roster import match
 
 
 def by_id(source, roster=None):

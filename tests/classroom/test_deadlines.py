@@ -6,9 +6,9 @@ from nbgrader.api import Gradebook
 from support.classroom import A, lay_out, make_run, mark, outcome, questions, read_csv, student
 from wordvec.checks.tasks import load_assignment
 from wordvec.errors import WordvecError
-from wordvec_autograder.late.deadlines import read_deadline
-from wordvec_autograder.results import publish
-from wordvec_autograder.results.export import Choices, export
+from wordvec_autograder.gradebook.deadlines import read_deadline
+from wordvec_autograder.reports import publish
+from wordvec_autograder.reports.export import Choices, export
 
 # New York moves to summer time on 14 March 2027.
 DEADLINES = f"""\

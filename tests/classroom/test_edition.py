@@ -15,10 +15,10 @@ from typer.testing import CliRunner
 from support.classroom import MODULE, NOTEBOOK, A, lay_out, solution
 from wordvec.errors import WordvecError
 from wordvec.workspace import EXERCISES, MODULES, module_file
-from wordvec_autograder.cli import app
 from wordvec_autograder.course import Course
-from wordvec_autograder.edition import write_edition, zip_edition
-from wordvec_autograder.edition.package import project
+from wordvec_autograder.course.edition import write_edition, zip_edition
+from wordvec_autograder.course.edition.package import project
+from wordvec_autograder.frontends.cli import app
 
 LATER = Course.find().assignments()[-1]
 

@@ -14,11 +14,11 @@ from typer.testing import CliRunner
 from support.classroom import A, make_run, mark, outcome, questions, read_csv, source, student
 from wordvec.checks.tasks import load_assignment
 from wordvec.errors import WordvecError
-from wordvec_autograder.cli import app
-from wordvec_autograder.results import publish
+from wordvec_autograder.frontends.cli import app
+from wordvec_autograder.reports import publish
 from wordvec_autograder.run.gradebook import GradebookWriter
 from wordvec_autograder.run_folder import RunFolder
-from wordvec_autograder.tables import write_table
+from wordvec_autograder.submissions.tables import write_table
 
 TASKS = load_assignment(A).tasks
 AUTOMATIC = load_assignment(A).points

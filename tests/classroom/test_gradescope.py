@@ -18,9 +18,9 @@ from wordvec.checks.tasks import load_assignment
 from wordvec.corpus import cache_folder
 from wordvec.corpus.loading import fill_cache
 from wordvec_autograder.course import Course
-from wordvec_autograder.gradescope.bundle import write_bundle
-from wordvec_autograder.grading import Grader
-from wordvec_autograder.samples import sample_modules
+from wordvec_autograder.course.samples import sample_modules
+from wordvec_autograder.frontends.gradescope.bundle import write_bundle
+from wordvec_autograder.grading.grader import Grader
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
 

@@ -21,9 +21,9 @@ from support.classroom import (
     zipped,
 )
 from wordvec_autograder.course import Course
-from wordvec_autograder.intake import intake, reading, uploads
-from wordvec_autograder.intake.answers import MAX_ANSWER, answer_id
-from wordvec_autograder.release.stubs import stub_source
+from wordvec_autograder.course.release.stubs import stub_source
+from wordvec_autograder.submissions import intake, reading, uploads
+from wordvec_autograder.submissions.answers import MAX_ANSWER, answer_id
 
 HOME = f"src/wordvec/exercises/{MODULE}"
 STEM = MODULE.removesuffix(".py")

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from support.classroom import HINT, A, make_run, mark, outcome, questions, source, student
 from wordvec.checks.runner import PartResult
 from wordvec.checks.tasks import Hint, load_assignment
-from wordvec_autograder.intake.answers import answer_id
-from wordvec_autograder.results import publish
-from wordvec_autograder.results.markup import rendered
-from wordvec_autograder.results.word_map import HEIGHT, WIDTH, word_map
+from wordvec_autograder.reports import publish
+from wordvec_autograder.reports.markup import rendered
+from wordvec_autograder.reports.word_map import HEIGHT, WIDTH, word_map
+from wordvec_autograder.submissions.answers import answer_id
 
 TASKS = load_assignment(A).tasks
 FIRST, SECOND = list(TASKS.values())[:2]

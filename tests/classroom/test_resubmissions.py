@@ -20,10 +20,10 @@ from support.classroom import (
 )
 from wordvec.errors import WordvecError
 from wordvec_autograder.course import Course
-from wordvec_autograder.outcome import Outcome
-from wordvec_autograder.results import publish, standings
-from wordvec_autograder.results.export import Choices, export
-from wordvec_autograder.run import pools
+from wordvec_autograder.grading import pools
+from wordvec_autograder.grading.outcome import Outcome
+from wordvec_autograder.reports import publish, standings
+from wordvec_autograder.reports.export import Choices, export
 from wordvec_autograder.run.command import Options, grade_class
 from wordvec_autograder.run_folder import RunFolder
 

@@ -14,7 +14,7 @@ import pytest
 
 from support.classroom import MODULE, A, make_run, mark, questions, read_csv, source, student
 from wordvec.checks.tasks import load_assignment
-from wordvec_autograder.results import standings
+from wordvec_autograder.reports import standings
 from wordvec_autograder.run.gradebook import GradebookWriter
 
 pytestmark = pytest.mark.browser

@@ -36,15 +36,15 @@ from wordvec.checks.tasks import load_assignment
 from wordvec.errors import WordvecError
 from wordvec.workspace import EXERCISES
 from wordvec_autograder.course import Course
-from wordvec_autograder.edition import write_edition
+from wordvec_autograder.course.edition import write_edition
+from wordvec_autograder.course.samples import sample_modules
+from wordvec_autograder.frontends.nbgrader_plugins import autograde
+from wordvec_autograder.frontends.nbgrader_plugins.folders import release_of
 from wordvec_autograder.graded_notebook import fill_notebook
-from wordvec_autograder.grading import Grader
-from wordvec_autograder.intake.answers import answer_id
-from wordvec_autograder.outcome import Outcome
+from wordvec_autograder.grading.grader import Grader
+from wordvec_autograder.grading.outcome import Outcome
 from wordvec_autograder.run.command import Options, grade_class
-from wordvec_autograder.samples import sample_modules
-from wordvec_autograder.stock import autograde
-from wordvec_autograder.stock.folders import release_of
+from wordvec_autograder.submissions.answers import answer_id
 
 TASKS = load_assignment(A).tasks
 FULL = load_assignment(A).points

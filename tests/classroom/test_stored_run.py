@@ -16,13 +16,13 @@ from nbgrader.api import Gradebook
 
 from support.classroom import A, read_csv
 from wordvec_autograder.course import Course
-from wordvec_autograder.intake.answers import answer_id
-from wordvec_autograder.results import paper_of, publish, standings
-from wordvec_autograder.results.export import Choices, export
-from wordvec_autograder.review.marker_view import MarkerView
-from wordvec_autograder.run import pools
+from wordvec_autograder.frontends.review.marker_view import MarkerView
+from wordvec_autograder.grading import pools
+from wordvec_autograder.reports import paper_of, publish, standings
+from wordvec_autograder.reports.export import Choices, export
 from wordvec_autograder.run.command import Options, grade_class
 from wordvec_autograder.run_folder import RunFolder
+from wordvec_autograder.submissions.answers import answer_id
 
 UPLOAD = f"upload/{A}-canvas-grades.csv"
 COMMENT = "Say why it holds."

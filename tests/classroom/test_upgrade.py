@@ -12,7 +12,7 @@ import pytest
 from support.classroom import read_csv
 from wordvec.errors import WordvecError
 from wordvec_autograder.course import Course
-from wordvec_autograder.results import publish
+from wordvec_autograder.reports import publish
 from wordvec_autograder.run.command import Options, grade_class
 
 

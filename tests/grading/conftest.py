@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import pytest
 
-from wordvec_autograder.confinement.launchers import ConfinedLauncher, NoConfinement
-from wordvec_autograder.confinement.limits import Limits
-from wordvec_autograder.confinement.worker import Worker
 from wordvec_autograder.course import SEED_VARIABLE, Course
+from wordvec_autograder.grading.confinement.launchers import ConfinedLauncher, NoConfinement
+from wordvec_autograder.grading.confinement.limits import Limits
+from wordvec_autograder.grading.confinement.worker import Worker
 
 
 @pytest.fixture(scope="session")

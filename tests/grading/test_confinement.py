@@ -15,8 +15,12 @@ import pytest
 import wordvec
 import wordvec_autograder
 from wordvec.errors import WordvecError
-from wordvec_autograder.confinement.launchers import ConfinedLauncher, Launcher, open_launcher
-from wordvec_autograder.confinement.worker import Stopped
+from wordvec_autograder.grading.confinement.launchers import (
+    ConfinedLauncher,
+    Launcher,
+    open_launcher,
+)
+from wordvec_autograder.grading.confinement.worker import Stopped
 
 PRELUDE = "import ctypes, fcntl, os, resource, socket, subprocess, sys, threading, time\n"
 
@@ -116,7 +120,8 @@ def test_the_filter_alone_stops_truncation_as_on_an_older_kernel(launcher, tmp_p
     decoy = tmp_path / "decoy"
     decoy.write_text("decoy")
     script = (
-        "import os, sys\nfrom wordvec_autograder.confinement.syscalls import syscall_filter\n"
+        "import os, sys\n"
+        "from wordvec_autograder.grading.confinement.syscalls import syscall_filter\n"
         "syscall_filter().load()\nos.open(sys.argv[1], os.O_RDONLY | os.O_TRUNC)"
     )
     run = subprocess.run([sys.executable, "-c", script, decoy], capture_output=True, text=True)
@@ -124,7 +129,7 @@ def test_the_filter_alone_stops_truncation_as_on_an_older_kernel(launcher, tmp_p
 
 
 def test_the_read_list_leaves_out_what_is_private(launcher, course):
-    from wordvec_autograder.confinement.filesystem import read_list
+    from wordvec_autograder.grading.confinement.filesystem import read_list
 
     readable = read_list()
 
@@ -220,7 +225,7 @@ def test_a_module_that_does_not_load_says_why(hold, source, words):
 
 
 def test_what_a_module_can_import_does_not_depend_on_what_else_is_installed(hold):
-    from wordvec_autograder.confinement.filesystem import PACKAGES
+    from wordvec_autograder.grading.confinement.filesystem import PACKAGES
 
     loaded = call(hold(function("return [name.partition('.')[0] for name in sys.modules]")))
     installed = set(loaded["value"]) & packages_distributions().keys()

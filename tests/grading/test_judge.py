@@ -7,9 +7,9 @@ from wordvec.checks.common.portability import portable
 from wordvec.checks.expect import expect, expect_close
 from wordvec.checks.runner import PUBLIC_SEED, generator
 from wordvec.checks.tasks import Assignment
-from wordvec_autograder.confinement.limits import Limits
-from wordvec_autograder.judging.comparison import agrees
-from wordvec_autograder.judging.judge import Exam, Judge
+from wordvec_autograder.grading.confinement.limits import Limits
+from wordvec_autograder.grading.judging.comparison import agrees
+from wordvec_autograder.grading.judging.judge import Exam, Judge
 
 SECRET = 987654321
 REFERENCE = """

@@ -8,13 +8,13 @@ import pytest
 from wordvec.checks.tasks import load_assignment
 from wordvec.errors import WordvecError
 from wordvec.workspace import EXERCISES, MODULES, notebook_file
-from wordvec_autograder.release.checkout import (
+from wordvec_autograder.course.release.checkout import (
     find_checkout,
     release_into,
     stale_files,
     student_files,
 )
-from wordvec_autograder.release.stubs import stub_source
+from wordvec_autograder.course.release.stubs import stub_source
 
 STUB, NOTEBOOK = EXERCISES / "a1_counts.py", notebook_file("a1")
 SOURCE = "solutions/notebooks/a1/a1.ipynb"

@@ -16,12 +16,13 @@ from nbgrader.api import Gradebook
 
 from wordvec.errors import WordvecError
 from wordvec_autograder.course import Course
-from wordvec_autograder.grading import Grader
-from wordvec_autograder.outcome import Outcome
-from wordvec_autograder.run import gradebook, pools, processes
+from wordvec_autograder.course.samples import write_samples
+from wordvec_autograder.grading import pools, processes
+from wordvec_autograder.grading.grader import Grader
+from wordvec_autograder.grading.outcome import Outcome
+from wordvec_autograder.run import gradebook
 from wordvec_autograder.run.command import Options, grade_class
 from wordvec_autograder.run_folder import RunFolder, locked
-from wordvec_autograder.samples import write_samples
 
 MODULE = "a1_counts.py"
 STUDENTS = ("partial-work", "reference", "untouched-stubs")
@@ -132,10 +133,10 @@ def test_a_full_disk_is_named_and_leaves_no_half_entry(root, rerun, monkeypatch)
     before = scores(root / "out")
     shutil.copy(root / "work/reference" / MODULE, root / "work/partial-work")
     with monkeypatch.context() as patch:
-        write = gradebook.write_whole
+        write = gradebook.atomic_write
         patch.setattr(
             gradebook,
-            "write_whole",
+            "atomic_write",
             lambda p, c: (no_room if "autograded" in p.parts else write)(p, c),
         )
         with pytest.raises(WordvecError, match="is full"):

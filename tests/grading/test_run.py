@@ -11,12 +11,12 @@ from nbgrader.utils import determine_grade
 
 from wordvec.checks.runner import TaskResult
 from wordvec.checks.tasks import load_assignment
-from wordvec_autograder.edits import load_edits
+from wordvec_autograder.course.edits import load_edits
+from wordvec_autograder.course.release.notebooks import is_test, read_source, released_notebook
+from wordvec_autograder.course.samples import write_samples
 from wordvec_autograder.graded_notebook import fill_notebook
-from wordvec_autograder.outcome import Outcome
-from wordvec_autograder.release.notebooks import is_test, read_source, released_notebook
+from wordvec_autograder.grading.outcome import Outcome
 from wordvec_autograder.run_folder import RunFolder
-from wordvec_autograder.samples import write_samples
 
 MODULE, CHECKS = "a1_counts.py", load_assignment("a1")
 FIRST = next(iter(CHECKS.tasks))

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from wordvec_autograder.confinement import wire
-from wordvec_autograder.confinement.replies import checked_reply, one_line
+from wordvec_autograder.grading.confinement import wire
+from wordvec_autograder.grading.confinement.replies import checked_reply, one_line
 
 quick = settings(derandomize=True, max_examples=150, deadline=None, database=None)
 dtypes = st.sampled_from(["?", "i1", "u2", "i8", "f4", "f8", ">f8"])

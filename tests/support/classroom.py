@@ -13,12 +13,16 @@ from wordvec.checks.runner import PartResult, TaskResult
 from wordvec.checks.tasks import Hint, load_assignment
 from wordvec.workspace import module_file
 from wordvec_autograder.course import Course
-from wordvec_autograder.intake import Submission
-from wordvec_autograder.intake.answers import answer_id
-from wordvec_autograder.outcome import Outcome
-from wordvec_autograder.release.notebooks import notebook_text, read_source, released_notebook
+from wordvec_autograder.course.release.notebooks import (
+    notebook_text,
+    read_source,
+    released_notebook,
+)
+from wordvec_autograder.grading.outcome import Outcome
 from wordvec_autograder.run.gradebook import GradebookWriter
 from wordvec_autograder.run_folder import Record, RunFolder
+from wordvec_autograder.submissions import Submission
+from wordvec_autograder.submissions.answers import answer_id
 
 A = "a1"
 MODULE, NOTEBOOK = module_file(A), f"{A}.ipynb"

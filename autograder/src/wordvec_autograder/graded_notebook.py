@@ -10,8 +10,8 @@ from nbformat import NotebookNode, from_dict
 from nbgrader import utils
 
 from wordvec.checks.display import describe_task
-from wordvec_autograder.outcome import Outcome
-from wordvec_autograder.release.notebooks import is_test
+from wordvec_autograder.course.release.notebooks import is_test
+from wordvec_autograder.grading.outcome import Outcome
 
 NOTES = "wordvec_notes"
 """The key in a graded notebook's metadata under which the marker finds what intake had to say."""

@@ -21,10 +21,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from wordvec.errors import WordvecError
-from wordvec.files import write_whole
+from wordvec.files import atomic_write
 from wordvec.workspace import module_file
-from wordvec_autograder.intake.submission import Submission
-from wordvec_autograder.outcome import Outcome
+from wordvec_autograder.grading.outcome import Outcome
+from wordvec_autograder.submissions.submission import Submission
 
 FORMAT = 1
 _LOCK = ".lock"
@@ -65,7 +65,7 @@ class RunFolder:
     @classmethod
     def create(cls, path: Path, assignment: str, seed_fingerprint: str) -> RunFolder:
         about = {"format": FORMAT, "assignment": assignment, "seed_fingerprint": seed_fingerprint}
-        write_whole(path / "run.json", json.dumps(about, indent=1).encode())
+        atomic_write(path / "run.json", json.dumps(about, indent=1).encode())
         return cls.open(path)
 
     @property
@@ -114,7 +114,7 @@ class RunFolder:
         if submission.module is None:
             self.module(submission.student).unlink(missing_ok=True)
         else:
-            write_whole(self.module(submission.student), submission.module)
+            atomic_write(self.module(submission.student), submission.module)
         data = {
             "key": record.key,
             "entered_with": record.entered_with,
@@ -122,7 +122,7 @@ class RunFolder:
             "outcome": record.outcome.to_json(),
         }
         text = json.dumps(data, default=datetime.isoformat)
-        write_whole(self._record_file(submission.student), text.encode())
+        atomic_write(self._record_file(submission.student), text.encode())
 
     def forget(self, student: str) -> None:
         self._record_file(student).unlink(missing_ok=True)

@@ -16,7 +16,7 @@ from nbformat import NotebookNode, from_dict, v4
 
 from wordbook.paths import BOOK, EXECUTED, INSTRUCTOR_ONLY, ROOT
 from wordbook.pictures import trim_pictures
-from wordvec.files import write_whole
+from wordvec.files import atomic_write
 from wordvec.workspace import EXERCISES
 
 LIBRARIES = ("matplotlib", "numpy", "scipy", "torch")
@@ -92,7 +92,7 @@ def execute(cells: list[NotebookNode]) -> None:
         "files": _project_files([*used, *RUNNER]),
         "outputs": [cell.outputs for cell in notebook.cells[1:]],
     }
-    write_whole(_cache_entry(cells), json.dumps(run).encode())
+    atomic_write(_cache_entry(cells), json.dumps(run).encode())
 
 
 def _imports(source: str) -> set[str]:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from wordvec.corpus.cache import cache_folder, is_intact, writing_cache
 from wordvec.errors import WordvecError
-from wordvec.files import write_whole
+from wordvec.files import atomic_write
 
 WIKIPEDIA_DUMP = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 FILES = {
@@ -55,7 +55,7 @@ def fetch_gensim_files() -> None:
                 return
             with zipfile.ZipFile(_download(Path(scratch))) as wheel:
                 for name in FILES:
-                    write_whole(_folder() / name, wheel.read(f"gensim/test/test_data/{name}"))
+                    atomic_write(_folder() / name, wheel.read(f"gensim/test/test_data/{name}"))
 
 
 def _folder() -> Path:

@@ -11,8 +11,8 @@ from wordvec_autograder.audit import Finding
 from wordvec_autograder.audit.mutation import Mutant, mutants
 from wordvec_autograder.audit.work import SEED, losses
 from wordvec_autograder.course import Course
-from wordvec_autograder.grading import Grader
-from wordvec_autograder.judging.patience import OutOfPatience, patience
+from wordvec_autograder.grading.grader import Grader
+from wordvec_autograder.grading.judging.patience import OutOfPatience, patience
 
 
 def equivalents(course: Course, assignment: str) -> dict[str, str]:

@@ -14,7 +14,7 @@ from wordvec.checks.student import Student
 from wordvec.checks.tasks import Assignment, CheckFailed, Part, Task, load_assignment
 from wordvec_autograder.audit import Finding
 from wordvec_autograder.course import Course
-from wordvec_autograder.edits import load_edits
+from wordvec_autograder.course.edits import load_edits
 
 type Send = Callable[[Message], Message]
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from wordvec.workspace import module_file
 from wordvec_autograder.audit import Finding
 from wordvec_autograder.course import Course
-from wordvec_autograder.edits import Edit, load_edits
-from wordvec_autograder.grading import Grader
-from wordvec_autograder.outcome import Outcome
+from wordvec_autograder.course.edits import Edit, load_edits
+from wordvec_autograder.grading.grader import Grader
+from wordvec_autograder.grading.outcome import Outcome
 
 SEED = 1
 """Stands in for the secret seed, so that an audit repeats on any machine."""

@@ -9,9 +9,9 @@ from nbgrader.utils import parse_utc
 from sqlalchemy.orm import load_only
 from traitlets import Float
 
-from wordvec_autograder.intake.roster import match
-from wordvec_autograder.late.deadlines import Deadline
-from wordvec_autograder.lms.records import Person
+from wordvec_autograder.gradebook.deadlines import Deadline
+from wordvec_autograder.submissions.lms.records import Person
+from wordvec_autograder.submissions.roster import match
 
 _DAY = 86_400
 

@@ -15,20 +15,20 @@ from sqlalchemy.exc import DatabaseError
 from wordvec.checks.tasks import load_assignment
 from wordvec.corpus.gensim_data import fetch_gensim_files
 from wordvec.errors import WordvecError
-from wordvec.files import write_whole
+from wordvec.files import atomic_write
 from wordvec_autograder.course import SEED_VARIABLE, Course, fingerprint
-from wordvec_autograder.intake import intake
-from wordvec_autograder.keys import checks_digest
-from wordvec_autograder.late.deadlines import read_deadline
-from wordvec_autograder.release.notebooks import read_source
-from wordvec_autograder.results import publish
-from wordvec_autograder.results.standing import person_of
+from wordvec_autograder.course.release.notebooks import read_source
+from wordvec_autograder.gradebook.deadlines import read_deadline
+from wordvec_autograder.grading.pools import cluster_pool, local_pool
+from wordvec_autograder.grading.processes import Job
+from wordvec_autograder.grading.versions import checks_digest
+from wordvec_autograder.reports import publish
+from wordvec_autograder.reports.standing import person_of
 from wordvec_autograder.run.gradebook import GradebookWriter
 from wordvec_autograder.run.ledger import Ledger, Tally
-from wordvec_autograder.run.pools import cluster_pool, local_pool
-from wordvec_autograder.run.processes import Job
 from wordvec_autograder.run.questions import as_first_set
 from wordvec_autograder.run_folder import RunFolder, locked
+from wordvec_autograder.submissions import intake
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def grade_class(
             closing(GradebookWriter(folder, source)) as writer,
             _progress_bar() as bar,
         ):
-            write_whole(folder.unfinished, datetime.now(UTC).isoformat().encode())
+            atomic_write(folder.unfinished, datetime.now(UTC).isoformat().encode())
             students = replace(
                 students,
                 wanted=replace(students.wanted, cells=writer.release.cells),

@@ -16,15 +16,15 @@ from sqlalchemy import NullPool, create_engine, text
 from sqlalchemy.orm import scoped_session, sessionmaker
 
 from wordvec.errors import WordvecError
-from wordvec.files import replacing, write_whole
+from wordvec.files import atomic_write, replacing
+from wordvec_autograder.course.release.notebooks import notebook_text, released_notebook
+from wordvec_autograder.digests import digest
 from wordvec_autograder.graded_notebook import NOTES, fill_notebook
-from wordvec_autograder.intake.submission import Submission
-from wordvec_autograder.keys import digest
-from wordvec_autograder.outcome import Outcome
-from wordvec_autograder.release.notebooks import notebook_text, released_notebook
-from wordvec_autograder.results.marks import differing, points_in, sparing_marks
-from wordvec_autograder.results.paper import Paper
+from wordvec_autograder.grading.outcome import Outcome
+from wordvec_autograder.reports.marks import differing, points_in, sparing_marks
+from wordvec_autograder.reports.paper import Paper
 from wordvec_autograder.run_folder import RunFolder
+from wordvec_autograder.submissions.submission import Submission
 
 # nbgrader looks rows up by these without an index, which makes a large class quadratic.
 _INDEXES = {
@@ -57,8 +57,8 @@ class GradebookWriter:
         handed_out = folder.notebook("release")
         if not handed_out.exists() or handed_out.read_bytes() != release:
             _save_cells(folder, self.release)
-            write_whole(handed_out, release)
-        write_whole(folder.notebook("source"), notebook_text(source).encode())
+            atomic_write(handed_out, release)
+        atomic_write(folder.notebook("source"), notebook_text(source).encode())
         self._book = Gradebook(folder.db_url)
 
     def close(self) -> None:
@@ -84,7 +84,7 @@ class GradebookWriter:
             with sparing_marks(entry.notebooks[0].grades, changed):
                 self._saver.save(book, notebook, name, student)
             # Made from a notebook that has been validated, so plain JSON does, at a tenth the cost.
-            write_whole(self._folder.graded_notebook(student), json.dumps(notebook).encode())
+            atomic_write(self._folder.graded_notebook(student), json.dumps(notebook).encode())
 
     @contextmanager
     def _transaction(self) -> Iterator[Gradebook]:

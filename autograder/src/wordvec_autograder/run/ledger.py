@@ -9,18 +9,18 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field, replace
 
 from wordvec.errors import WordvecError
-from wordvec_autograder.intake.submission import Submission
-from wordvec_autograder.intake.succession import (
+from wordvec_autograder.grading.outcome import Outcome
+from wordvec_autograder.grading.pools import Pool
+from wordvec_autograder.grading.versions import outcome_key
+from wordvec_autograder.run_folder import Record, RunFolder
+from wordvec_autograder.submissions.submission import Submission
+from wordvec_autograder.submissions.succession import (
     completed,
     is_older,
     is_replaced,
     succeed,
     work_digest,
 )
-from wordvec_autograder.keys import outcome_key
-from wordvec_autograder.outcome import Outcome
-from wordvec_autograder.run.pools import Pool
-from wordvec_autograder.run_folder import Record, RunFolder
 lazy from wordvec_autograder.run.gradebook import GradebookWriter
 
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 import nbformat
 from nbformat import NotebookNode
 
-from wordvec_autograder.intake.answers import answer_id, wording
 from wordvec_autograder.run_folder import RunFolder
+from wordvec_autograder.submissions.answers import answer_id, wording
 
 
 def as_first_set(source: NotebookNode, folder: RunFolder) -> tuple[NotebookNode, list[str]]:

@@ -1,0 +1,1 @@
+"""The ways in: the command, the marking page, nbgrader's own commands and Gradescope."""

@@ -1,0 +1,81 @@
+"""What formgrader shows the marker. It is put together as the page is served and never stored,
+so a rubric cannot find its way into a student's feedback."""
+
+import re
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from markupsafe import Markup
+from nbconvert.preprocessors import Preprocessor
+from nbformat import NotebookNode
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+from traitlets import Unicode
+
+from wordvec.workspace import MODULES, module_file
+from wordvec_autograder.course.release.notebooks import is_test
+from wordvec_autograder.graded_notebook import NOTES
+from wordvec_autograder.reports.markup import rendered
+from wordvec_autograder.submissions.answers import answer_id
+
+_MARKS = re.compile(r"^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*$", re.M)
+_RUBRIC = '<details class="rubric" open><summary>Model answer and rubric</summary>{}</details>'
+_NOTE = '<p class="alert alert-warning">{}</p>'
+_QUESTION = '<div class="question">{}</div>'
+# The maths here is MathML, but formgrader's keyboard shortcuts start only once MathJax has.
+_NO_MATHJAX = """<script>
+window.MathJax ??= {Hub: {Startup: {signal: {Interest: (listener) => listener("End")}}}};
+</script>"""
+_STYLE = Path(__file__).with_name("marker_view.css")
+
+
+class MarkerView(Preprocessor):
+    """Questions, answers and rubrics first, then the tasks, with the module beside them."""
+
+    source_directory = Unicode(help="The folder of the source notebooks' folders.").tag(config=True)
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        assignment = resources.get("assignment_id")
+        if assignment not in MODULES:
+            return nb, resources
+        source = Path(self.source_directory, assignment, f"{assignment}.ipynb")
+        models = {answer_id(cell): cell.source for cell in nbformat.read(source, 4).cells}
+        module = Path(resources["metadata"]["path"], module_file(assignment))
+
+        cells = [
+            _html(Markup(_NO_MATHJAX) + _module_panel(module)),
+            *(_html(Markup(_NOTE).format(note)) for note in nb.metadata.get(NOTES, ())),
+            _html(Markup("<h3>Written answers</h3>")),
+        ]
+        for question, cell in pairwise(nb.cells):
+            if name := answer_id(cell):
+                cell.source = _one_block(rendered(cell.source))
+                rubric = rendered(_MARKS.sub("", models.get(name, "")))
+                cells += [
+                    _html(Markup(_QUESTION).format(rendered(question.source))),
+                    cell,
+                    _html(Markup(_RUBRIC).format(rubric)),
+                ]
+        nb.cells = [*cells, _html(Markup("<h3>Automatic checks</h3>")), *filter(is_test, nb.cells)]
+        return nb, resources
+
+
+def _html(markup: Markup) -> NotebookNode:
+    return nbformat.v4.new_raw_cell(str(markup), metadata={"raw_mimetype": "text/html"})
+
+
+def _one_block(markup: Markup) -> str:
+    """Formgrader will read this as Markdown, which passes on one line of HTML untouched."""
+    return "<div>" + str(markup).replace("\n", "&#10;") + "</div>"
+
+
+def _module_panel(module: Path) -> Markup:
+    text = module.read_text("utf-8-sig", "replace") if module.is_file() else "# Not submitted."
+    formatter = HtmlFormatter(cssclass="student-code", linenos="inline")
+    style = _STYLE.read_text() + formatter.get_style_defs(".student-code")
+    return Markup('<style>{}</style><aside id="module"><h4>{}</h4>{}</aside>').format(
+        Markup(style), module.name, Markup(highlight(text, PythonLexer(stripnl=False), formatter))
+    )

@@ -1,0 +1,1 @@
+"""The class record, and the grades that follow from it."""

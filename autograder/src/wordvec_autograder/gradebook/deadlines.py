@@ -1,0 +1,117 @@
+"""Read the instructor's `deadlines.toml`. docs/instructors.md shows one."""
+
+import re
+import tomllib
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from dateutil import tz
+
+from wordvec.errors import WordvecError
+from wordvec_autograder.submissions.lms.records import Person
+from wordvec_autograder.submissions.roster import people_in, read_class_table
+from wordvec_autograder.submissions.times import EITHER_ORDER, parse_time
+
+_NUMBERS = {"penalty_per_day": 100, "grace_minutes": 10_000, "zero_after_days": 1_000}
+_KEYS = {"due", "submitted", "extensions", *_NUMBERS}
+_SPAN = re.compile(r"\s*(\d{1,4}(?:\.\d+)?)\s*(minute|hour|day|week)s?\s*")
+_TIME_HEADINGS = ("submitted", "Last modified (submission)", "timestamp")
+
+
+@dataclass(frozen=True)
+class Deadline:
+    """One assignment's. Its times are in UTC."""
+
+    due: datetime
+    policy: dict[str, float]
+    """Settings for `late.penalties.PerDay`."""
+    extensions: dict[str, timedelta]
+    submitted: list[tuple[Person, datetime]]
+    """When work was handed in, for an LMS whose zip does not say."""
+
+
+def read_deadline(path: Path, assignment: str) -> Deadline:
+    try:
+        settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return _deadline(settings, assignment, path.parent)
+    except ValueError as error:
+        raise WordvecError(f"{path}: {error}. docs/instructors.md shows such a file.") from error
+
+
+def _deadline(settings: dict[str, Any], assignment: str, folder: Path) -> Deadline:
+    own = settings.get(assignment)
+    if not isinstance(own, dict) or "due" not in own:
+        raise ValueError(f"there is no [{assignment}] table with a `due` in it")
+    shared = {key: value for key, value in settings.items() if not isinstance(value, dict)}
+    own = shared | own
+    try:
+        zone = ZoneInfo(own.pop("timezone"))
+    except (KeyError, OSError, TypeError, ValueError) as error:
+        raise ValueError('it needs a line such as timezone = "Europe/London"') from error
+    if unknown := own.keys() - _KEYS:
+        raise ValueError(f"`{min(unknown)}` is not one of {', '.join(sorted(_KEYS))}")
+    policy = {key: own[key] for key in _NUMBERS if key in own}
+    for key, value in policy.items():
+        if type(value) not in (int, float) or not 0 <= value <= _NUMBERS[key]:
+            raise ValueError(f"`{key}` must be a number from 0 to {_NUMBERS[key]}, not {value!r}")
+
+    due = _local(own["due"], zone)
+    if not isinstance(granted := own.get("extensions", {}), dict):
+        raise ValueError(f"extensions go in a table, [{assignment}.extensions]")
+    extensions = {name: _extension(name, value, due, zone) for name, value in granted.items()}
+    times = _submitted(folder / str(own["submitted"]), zone) if "submitted" in own else []
+    return Deadline(due.astimezone(UTC), policy, extensions, times)
+
+
+def _local(value: Any, zone: ZoneInfo, day_first: tuple[bool, ...] = EITHER_ORDER) -> datetime:
+    """A TOML date, or a date and time. A date alone means the end of that day."""
+    if isinstance(value, str) and ":" in value:
+        value = parse_time(value, day_first)
+    elif isinstance(value, str):
+        with suppress(ValueError):
+            value = date.fromisoformat(value)
+    if not isinstance(value, date):
+        raise ValueError(f"{value!r} is not a date and time, such as 2027-03-05 17:00:00")
+    if not isinstance(value, datetime):
+        value = datetime.combine(value, time(23, 59, 59))
+    moment: datetime = value if value.tzinfo else value.replace(tzinfo=zone)
+    if not tz.datetime_exists(moment):
+        raise ValueError(f"the clocks in {zone} skip {value}")
+    return moment
+
+
+def _extension(name: str, value: Any, due: datetime, zone: ZoneInfo) -> timedelta:
+    if isinstance(value, dict):
+        raise ValueError(f'a name with a dot needs quotes, as in "{name}.{min(value, default="")}"')
+    if isinstance(value, str) and (span := _SPAN.fullmatch(value)):
+        # On the local clock, so that "2 days" keeps the hour when summer time begins.
+        until = due.astimezone(zone) + timedelta(**{f"{span[2]}s": float(span[1])})
+    else:
+        until = _local(value, zone)
+    extension = until.astimezone(UTC) - due.astimezone(UTC)
+    if extension < timedelta(0):
+        raise ValueError(f"the extension of {name} ends before the due date")
+    return extension
+
+
+def _submitted(path: Path, zone: ZoneInfo) -> list[tuple[Person, datetime]]:
+    table = read_class_table(path)
+    if table.column(*_TIME_HEADINGS) is None:
+        raise ValueError(f"{path.name} needs a column of times with the heading `submitted`")
+    cells = [table.cell(row, *_TIME_HEADINGS) for row in table.rows]
+    # Excel saves dates in the local order. One date such as 25/03/2027 shows which that is.
+    starts = filter(None, (re.match(r"(\d\d?)[./-](\d\d?)[./-]", cell) for cell in cells))
+    shown = {int(start[1]) > 12 for start in starts if max(map(int, start.groups())) > 12}
+    times = []
+    for person, row in people_in(table):
+        if (cell := table.cell(row, *_TIME_HEADINGS)) not in ("", "-"):
+            try:
+                moment = _local(cell, zone, tuple(shown) or EITHER_ORDER)
+                times.append((person, moment.astimezone(UTC)))
+            except (ValueError, OverflowError) as error:
+                raise ValueError(f"in {path.name}, for {person.student}: {error}") from error
+    return times

@@ -1,0 +1,1 @@
+"""Running one submission against the checks: the judge, its sandbox and the worker pools."""
