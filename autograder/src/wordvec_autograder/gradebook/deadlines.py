@@ -1,10 +1,13 @@
 """Read the instructor's `deadlines.toml`. docs/instructors.md shows one."""
 
+import math
 import re
 import tomllib
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
+from functools import partial
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -12,26 +15,47 @@ from zoneinfo import ZoneInfo
 from dateutil import tz
 
 from wordvec.errors import WordvecError
-from wordvec_autograder.submissions.lms.records import Person
+from wordvec_autograder.gradebook.facts import Roster
+from wordvec_autograder.submissions.lms import moodle, system_of
 from wordvec_autograder.submissions.roster import people_in, read_class_table
 from wordvec_autograder.submissions.times import EITHER_ORDER, parse_time
+from wordvec_autograder.submissions.uploads import printable
 
 _NUMBERS = {"penalty_per_day": 100, "grace_minutes": 10_000, "zero_after_days": 1_000}
 _KEYS = {"due", "submitted", "extensions", *_NUMBERS}
 _SPAN = re.compile(r"\s*(\d{1,4}(?:\.\d+)?)\s*(minute|hour|day|week)s?\s*")
-_TIME_HEADINGS = ("submitted", "Last modified (submission)", "timestamp")
+_TIME_HEADINGS = ("submitted", moodle.TIME_HEADING, "timestamp")
 
 
 @dataclass(frozen=True)
 class Deadline:
-    """One assignment's. Its times are in UTC."""
+    """One assignment's."""
 
     due: datetime
-    policy: dict[str, float]
-    """Settings for `late.penalties.PerDay`."""
+    zone: ZoneInfo
+    penalty: Callable[[str, float, float], float]
+    """From a student's id, their points and their seconds late to the points that they lose."""
+    penalizes: bool
     extensions: dict[str, timedelta]
-    submitted: list[tuple[Person, datetime]]
+    times: Roster | None = None
     """When work was handed in, for an LMS whose zip does not say."""
+    table_is_worksheet: bool = False
+    """Whether `times` is Moodle's, and so has a time for each upload that Moodle has."""
+
+
+def _per_day(policy: dict[str, float], student: str, score: float, seconds_late: float) -> float:
+    """So many points for each day begun, and never more than was earned."""
+    days = math.ceil(max(0, seconds_late - 60 * policy.get("grace_minutes", 0)) / 86_400)
+    if days > policy.get("zero_after_days", math.inf):
+        return score
+    return min(score, days * policy.get("penalty_per_day", 0))
+
+
+def has_deadline(path: Path, assignment: str) -> bool:
+    """True for a file that cannot be parsed too, so that `read_deadline` says what is wrong."""
+    with suppress(ValueError):
+        return path.exists() and assignment in tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    return True
 
 
 def read_deadline(path: Path, assignment: str) -> Deadline:
@@ -63,8 +87,9 @@ def _deadline(settings: dict[str, Any], assignment: str, folder: Path) -> Deadli
     if not isinstance(granted := own.get("extensions", {}), dict):
         raise ValueError(f"extensions go in a table, [{assignment}.extensions]")
     extensions = {name: _extension(name, value, due, zone) for name, value in granted.items()}
-    times = _submitted(folder / str(own["submitted"]), zone) if "submitted" in own else []
-    return Deadline(due.astimezone(UTC), policy, extensions, times)
+    penalizes = bool(policy.get("penalty_per_day")) or "zero_after_days" in policy
+    deadline = Deadline(due.astimezone(UTC), zone, partial(_per_day, policy), penalizes, extensions)
+    return _with_times(deadline, folder / str(own["submitted"])) if "submitted" in own else deadline
 
 
 def _local(value: Any, zone: ZoneInfo, day_first: tuple[bool, ...] = EITHER_ORDER) -> datetime:
@@ -98,20 +123,22 @@ def _extension(name: str, value: Any, due: datetime, zone: ZoneInfo) -> timedelt
     return extension
 
 
-def _submitted(path: Path, zone: ZoneInfo) -> list[tuple[Person, datetime]]:
-    table = read_class_table(path)
+def _with_times(deadline: Deadline, path: Path) -> Deadline:
+    table, zone = read_class_table(path), deadline.zone
     if table.column(*_TIME_HEADINGS) is None:
         raise ValueError(f"{path.name} needs a column of times with the heading `submitted`")
     cells = [table.cell(row, *_TIME_HEADINGS) for row in table.rows]
     # Excel saves dates in the local order. One date such as 25/03/2027 shows which that is.
     starts = filter(None, (re.match(r"(\d\d?)[./-](\d\d?)[./-]", cell) for cell in cells))
     shown = {int(start[1]) > 12 for start in starts if max(map(int, start.groups())) > 12}
-    times = []
+    people = []
     for person, row in people_in(table):
+        time = ""
         if (cell := table.cell(row, *_TIME_HEADINGS)) not in ("", "-"):
             try:
-                moment = _local(cell, zone, tuple(shown) or EITHER_ORDER)
-                times.append((person, moment.astimezone(UTC)))
+                time = _local(cell, zone, tuple(shown) or EITHER_ORDER).astimezone(zone).isoformat()
             except (ValueError, OverflowError) as error:
                 raise ValueError(f"in {path.name}, for {person.student}: {error}") from error
-    return times
+        people.append(replace(person, submitted=time))
+    times = Roster(printable(str(path.resolve())), "times", tuple(people))
+    return replace(deadline, times=times, table_is_worksheet=system_of(table) is moodle)

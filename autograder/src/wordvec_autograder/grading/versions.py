@@ -23,7 +23,3 @@ def checks_digest(course: Course, assignment: str) -> str:
             files += sorted(path.rglob("[!.]*.py")) if path.is_dir() else [path]
     others = {Path(wordvec.__path__[0], "checks", name) for name in MODULES if name != assignment}
     return digest(*(file.read_text() for file in files if others.isdisjoint(file.parents)))
-
-
-def outcome_key(module: bytes, checks: str, seed_fingerprint: str) -> str:
-    return digest(module, checks, seed_fingerprint)

@@ -1,18 +1,19 @@
-"""A student's feedback page. It is made from their outcome and marks alone, so it cannot hold a
-hidden input, a model answer or a rubric."""
+"""A student's feedback page. It is made from their work, outcome and marks alone, so it cannot
+hold a hidden input, a model answer or a rubric."""
 
 from wordvec.checks.display import distinct_failures
 from wordvec.checks.runner import PartResult
 from wordvec_autograder.grading.outcome import Outcome
+from wordvec_autograder.reports.contents import Contents
 from wordvec_autograder.reports.pages import template
-from wordvec_autograder.reports.standing import Standing
 from wordvec_autograder.reports.word_map import HEIGHT, WIDTH, word_map
 
 
-def feedback_page(standing: Standing) -> str:
-    outcome = standing.outcome
+def feedback_page(contents: Contents) -> str:
+    outcome = contents.outcome
     return template("feedback.html").render(
-        s=standing,
+        s=contents.grade,
+        contents=contents,
         failures={task.name: distinct_failures(task) for task in outcome.tasks},
         common=common_failure(outcome),
         picture=word_map(outcome.words, outcome.vectors),

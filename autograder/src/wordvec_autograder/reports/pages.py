@@ -7,9 +7,14 @@ import re
 import jinja2
 from markupsafe import Markup, escape
 
+from wordvec_autograder.gradebook.holds import Reason
+from wordvec_autograder.reports.documents import shown_document
 from wordvec_autograder.reports.markup import rendered
-from wordvec_autograder.reports.standing import STATUS_WORDS
 from wordvec_autograder.submissions.tables import number
+
+STATUS_WORDS = {"graded": "Graded", "missing": "Nothing submitted"} | {
+    r.value: r.cause for r in Reason
+}
 
 
 def question_title(grade_id: str, wording: str) -> str:
@@ -45,7 +50,7 @@ def template(name: str) -> jinja2.Template:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    filters = (number, question_title, duration, count, with_code, rendered)
+    filters = (number, question_title, duration, count, with_code, rendered, shown_document)
     environment.filters |= {function.__name__: function for function in filters}
     environment.globals["STATUS_WORDS"] = STATUS_WORDS
     return environment.get_template(name)

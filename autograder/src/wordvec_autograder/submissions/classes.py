@@ -1,23 +1,38 @@
 """Sort a folder or a zip of a whole class into students, and read them one at a time."""
 
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Container, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from wordvec.errors import WordvecError
+from wordvec.workspace import module_file
 from wordvec_autograder.submissions.lms import read_download
-from wordvec_autograder.submissions.lms.records import Download, Person, checksum, student_id
-from wordvec_autograder.submissions.reading import Wanted, read_work
-from wordvec_autograder.submissions.roster import match
-from wordvec_autograder.submissions.submission import Submission
-from wordvec_autograder.submissions.uploads import File, disk_files, printable, zip_files
+from wordvec_autograder.submissions.lms.formats import Download
+from wordvec_autograder.submissions.person import Person, student_id
+from wordvec_autograder.submissions.reading import read_work
+from wordvec_autograder.submissions.uploads import File, disk_files, open_zip, printable, zip_files
+from wordvec_autograder.submissions.work import Work
 
-_WORK = (".py", ".ipynb", ".zip")
-_NOT_LISTED = "Not on the roster."
+_WORK = (".py", ".ipynb", ".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".7z", ".rar")
+_DOCUMENTS = (".pdf", ".docx")
+
+
+@dataclass(frozen=True)
+class Submission:
+    """One sender's work, and what its source says of it."""
+
+    download: Download
+    """That of their last file."""
+    work: Work
+    downloaded: str = ""
+    """The latest date that an LMS's zip gave its files, as ISO text."""
+    reply_to: str = ""
+    """The name, in an LMS's zip, of the file that feedback should answer."""
 
 
 class _Entry(NamedTuple):
@@ -26,85 +41,52 @@ class _Entry(NamedTuple):
     name: str
     is_folder: bool
     files: Callable[[], Iterable[File]]
-    zipped: str = ""
-
-
-@dataclass
-class _Sender:
-    person: Person
-    uploads: list[tuple[Download, _Entry]] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    date: Callable[[], str]
 
 
 @dataclass(frozen=True)
-class Intake:
-    """The submissions in order of student id. Only names are held; each is read in its turn."""
+class Sender:
+    """Only the names of their files are held, until `read`."""
 
-    source: Path
-    wanted: Wanted
-    roster: list[Person]
-    known: list[Person] = field(default_factory=list)
-    """Those of an earlier run. Whoever comes back keeps that id, and with it their marks."""
+    assignment: str
+    uploads: list[tuple[Download, _Entry]] = field(default_factory=list)
 
-    def count(self) -> int:
-        """This goes through the whole class's names."""
-        with ExitStack() as stack:
-            return len(self._senders(stack))
+    def read(self) -> Submission:
+        uploads = sorted(self.uploads, key=lambda upload: upload[0].attachment)
+        order: dict[tuple[str, ...], int] = {}
+        latest = uploads[-1][0]
+        student = latest.person.student
 
-    def __iter__(self) -> Iterator[Submission]:
-        with ExitStack() as stack:
-            for sender in self._senders(stack):
-                yield _read(sender, self.wanted)
+        def files() -> Iterator[File]:
+            for download, entry in uploads:
+                top = (student, *filter(None, [download.file_name]))
+                while top in order:  # Canvas lets a student attach two files of one name
+                    top = (student, f"{download.attachment}_{top[-1]}")
+                if download.attachment:
+                    order[top] = download.attachment
+                for file in entry.files():
+                    path = file.path if file.path[0] == ".." else top + file.path[1:]
+                    yield replace(file, path=path, trusted=not download.lms)
 
-    def _senders(self, stack: ExitStack) -> list[_Sender]:
-        senders = _group(_entries(self.source, stack), self.source, self.wanted)
-        returning = _returning([sender.person for sender in senders], self.known, self.roster)
-        if self.roster:
-            pairs = match([sender.person for sender in senders], self.roster)
-            for position, sender in enumerate(senders):
-                if position in pairs:
-                    sender.person = _merged(sender.person, self.roster[pairs[position]])
-                else:
-                    sender.notes.append(_NOT_LISTED)
-            matched = set(pairs.values())
-            senders += [_Sender(p) for i, p in enumerate(self.roster) if i not in matched]
-        for position, earlier in returning.items():
-            now = senders[position].person
-            senders[position].person = replace(
-                _merged(earlier, now),
-                lms_ids=earlier.lms_ids | now.lms_ids,
-                aliases=now.aliases or earlier.aliases,
-            )
-        taken = set()
-        for sender in senders:  # two ids that differ in case alone are one file on a Mac
-            while (student := sender.person.student).casefold() in taken:
-                sender.person = replace(sender.person, student=f"{student}-{checksum(student)}")
-            taken.add(student.casefold())
-        return sorted(senders, key=lambda sender: sender.person.student)
+        work = read_work(files(), self.assignment, order)
+        named = [entry for download, entry in uploads if download.lms]
+        # A page of feedback can be returned as code, a notebook or a zip, but hardly as a PDF.
+        answerable = [e for e in named if e.name.lower().endswith(_WORK[:3])] or named
+        return Submission(
+            latest,
+            work,
+            max((entry.date() for entry in named), default=""),
+            printable(answerable[-1].name) if named else "",
+        )
 
 
-def _returning(
-    people: list[Person], known: list[Person], roster: list[Person]
-) -> dict[int, Person]:
-    """Who each of `people` was in an earlier run, by position. A name is not proof enough."""
-    rows = match(known, roster)
-    everyone = [_merged(p, roster[rows[i]]) if i in rows else p for i, p in enumerate(known)]
-    seen = set(rows.values())
-    everyone += [person for row, person in enumerate(roster) if row not in seen]
-    before, now = {person.student: person for person in known}, {p.student for p in people}
-    renamed = {
-        position: known[i]
-        for position, i in match(people, everyone, by_name=False).items()
-        if i < len(known) and known[i].student not in now
-    }
-    return renamed | {i: before[p.student] for i, p in enumerate(people) if p.student in before}
-
-
-def _merged(own: Person, listed: Person) -> Person:
-    """The id stays, so that adding a roster later does not orphan any marks."""
-    return Person(
-        own.student, listed.name or own.name, listed.lms_ids | own.lms_ids, listed.aliases
-    )
+@contextmanager
+def open_class(
+    source: Path, assignment: str, groups: Container[str] = ()
+) -> Iterator[list[Sender]]:
+    """A folder with a sub-folder for each student, or a zip from Canvas or Moodle."""
+    with ExitStack() as stack:
+        yield _senders(_entries(source, stack), source, assignment, groups)
 
 
 def _is_hidden(name: str) -> bool:
@@ -114,20 +96,21 @@ def _is_hidden(name: str) -> bool:
 def _entries(source: Path, stack: ExitStack) -> list[_Entry]:
     if source.is_dir():
         return [
-            _Entry(p.name, p.is_dir() or (p.is_symlink() and not p.suffix), partial(disk_files, p))
+            _Entry(
+                p.name,
+                p.is_dir() or (p.is_symlink() and not p.suffix),
+                partial(disk_files, p),
+                partial(_unzipped_date, p),
+            )
             for p in sorted(source.iterdir())
         ]
     if not source.exists():
         raise WordvecError(f"{source} does not exist. Name a folder of submissions, or a zip.")
     try:
-        archive = stack.enter_context(zipfile.ZipFile(source, metadata_encoding="utf-8"))
+        archive = stack.enter_context(open_zip(source))
     except zipfile.BadZipFile as error:
         raise WordvecError(
             f"{source} is not a folder or a whole zip. If it came from an LMS, download it again."
-        ) from error
-    except UnicodeDecodeError as error:
-        raise WordvecError(
-            f"The names in {source} are not UTF-8. Unzip it and name the folder instead."
         ) from error
 
     files = [file for file in zip_files(archive) if not _is_hidden(file.path[0])]
@@ -146,65 +129,48 @@ def _zip_entry(name: str, files: list[File]) -> _Entry:
     """The dates of a class's zip are the LMS's, and say nothing of when the student saved."""
     zipped = "{:04}-{:02}-{:02}T{:02}:{:02}:{:02}".format(*max(file.saved for file in files))
     undated = [replace(file, saved=()) for file in files]
-    return _Entry(name, len(files[0].path) > 1, partial(list, undated), zipped)
+    return _Entry(name, len(files[0].path) > 1, partial(list, undated), lambda: zipped)
 
 
-def _group(entries: list[_Entry], source: Path, wanted: Wanted) -> list[_Sender]:
-    senders: dict[str, _Sender] = {}
+def _unzipped_date(path: Path) -> str:
+    """The zip's date, if the unzipper kept it: a whole second, long before the file was made."""
+    files = [file for file in (path, *path.rglob("[!.]*")) if file.is_file()]
+    times = [(status.st_mtime, status.st_ctime) for status in map(Path.lstat, files)]
+    if times and all(saved.is_integer() and abs(made - saved) > 3 for saved, made in times):
+        return datetime.fromtimestamp(max(times)[0]).isoformat()
+    return ""
+
+
+def _senders(
+    entries: list[_Entry], source: Path, assignment: str, groups: Container[str]
+) -> list[Sender]:
+    senders: dict[str, Sender] = {}
+    documents = []
     for entry in entries:
         name, is_folder = entry.name, entry.is_folder
         if _is_hidden(name):
             continue
-        download = read_download(name)
+        download = read_download(printable(name), groups)
         if download is None:
-            if name in (wanted.module, f"{wanted.assignment}.zip", "pyproject.toml"):
+            if name in (module_file(assignment), f"{assignment}.zip", "pyproject.toml"):
                 raise WordvecError(
                     f"{source} holds {name}, so it looks like one student's work. Put it in a "
                     "folder named for the student, and name the folder above that one."
                 )
-            if not is_folder and not name.lower().endswith(_WORK):
-                continue
-            student = name if is_folder else name.rpartition(".")[0]
+            student = name if is_folder else name.rpartition(".")[0].removesuffix(".tar")
             shown = printable(student) if student_id(student) != student else ""
             download = Download(Person(student_id(student), shown), "" if is_folder else name)
+            if not is_folder and not name.lower().endswith(_WORK):
+                documents += [(download, entry)] if name.lower().endswith(_DOCUMENTS) else []
+                continue
         key = download.person.student
-        senders.setdefault(key, _Sender(download.person)).uploads.append((download, entry))
+        senders.setdefault(key, Sender(assignment)).uploads.append((download, entry))
+    for download, entry in documents:  # one that is named for nobody is the instructor's own
+        if download.person.student in senders:
+            senders[download.person.student].uploads.append((download, entry))
     if not senders:
         raise WordvecError(
             f"{source} holds no submissions. It should have a sub-folder per student, or be the "
             "zip that Canvas or Moodle gives."
         )
     return list(senders.values())
-
-
-def _read(sender: _Sender, wanted: Wanted) -> Submission:
-    person = sender.person
-    uploads = sorted(sender.uploads, key=lambda upload: upload[0].order or 0)
-    order: dict[tuple[str, ...], int] = {}
-
-    def files() -> Iterator[File]:
-        for download, entry in uploads:
-            top = (person.student, *filter(None, [download.file_name]))
-            while top in order:  # Canvas lets a student attach two files of one name
-                top = (person.student, f"{download.order}_{top[-1]}")
-            if download.order is not None:
-                order[top] = download.order
-            for file in entry.files():
-                path = file.path if file.path[0] == ".." else top + file.path[1:]
-                yield replace(file, path=path, trusted=not download.person.lms_ids)
-
-    latest = uploads[-1][0] if uploads else Download(person, "")
-    notes = (*sender.notes, *filter(None, [latest.note]))
-    ids = person.lms_ids | latest.person.lms_ids
-    dates = [entry.zipped for download, entry in uploads if download.person.lms_ids]
-    who = Submission(
-        person.student,
-        printable(person.name),
-        ids,
-        notes=notes,
-        aliases=[*person.aliases],
-        sent_as=latest.person.student,
-        from_lms=bool(dates),
-        zipped=max(dates, default=""),
-    )
-    return read_work(who, files(), wanted, order)

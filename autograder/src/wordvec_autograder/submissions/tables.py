@@ -93,3 +93,15 @@ def write_table(
         # Excel in much of Europe splits at semicolons, so a formula must not follow one either.
         split = re.compile(r"(?<=[;\t\r\n])(?=\"*[=+@])")
         writer.writerows([split.sub("'", as_text(cell)) for cell in row] for row in rows)
+
+
+def whole_number(cell: str) -> str:
+    """An id without the padding, separators or ".0" that a spreadsheet adds; "" if not one."""
+    digits = re.sub(r"[,.\s'](?=\d{3}\b)", "", re.sub(r"[.,]00?$", "", cell.strip(" '\u00a0")))
+    return str(int(digits)) if re.fullmatch(r"[0-9]{1,30}", digits) else ""
+
+
+def decimal(cell: str) -> float | None:
+    """A number with a decimal point or comma, and no other separator; None for anything else."""
+    text = cell.strip().replace(",", ".")
+    return float(text) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", text) else None

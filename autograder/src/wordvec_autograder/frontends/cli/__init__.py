@@ -3,10 +3,10 @@
 import sys
 
 from wordvec.cli.shell import new_app, run
-from wordvec_autograder.frontends.cli import authoring, classroom, grading
+from wordvec_autograder.frontends.cli import authoring, classroom, decisions, grading
 
 app = new_app("Word Vectors from Scratch, for instructors: release, grade, review and export.")
-for commands in (grading, classroom, authoring):
+for commands in (grading, decisions, classroom, authoring):
     commands.register(app)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from wordvec_autograder.frontends.cli.grading import AssignmentArgument
+from wordvec_autograder.frontends.cli.arguments import AssignmentArgument
 lazy from wordvec_autograder.course import Course
 lazy from wordvec_autograder.course.release.checkout import find_checkout, release_into
 lazy from wordvec_autograder.course.samples import write_samples

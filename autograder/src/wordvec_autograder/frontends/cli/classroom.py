@@ -1,73 +1,19 @@
-"""The class around a grading run: `student-edition`, `review`, `export` and `gradescope`."""
+"""What the instructor hands on: `student-edition` and `gradescope`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from wordvec_autograder.frontends.cli.grading import (
-    AssignmentArgument,
-    DeadlinesOption,
-    TrustOption,
-)
+from wordvec_autograder.frontends.cli.arguments import AssignmentArgument, TrustOption
 lazy from wordvec_autograder.course import Course
 lazy from wordvec_autograder.course.edition import has_all_checks, write_edition, zip_edition
 lazy from wordvec_autograder.frontends.gradescope.bundle import write_bundle
-lazy from wordvec_autograder.frontends.review.server import serve
-lazy from wordvec_autograder.reports import publish
-lazy from wordvec_autograder.reports.export import Choices
-lazy from wordvec_autograder.reports.export import export as export_to_lms
-lazy from wordvec_autograder.run_folder import RunFolder, locked
-
-RunArgument = Annotated[Path, typer.Argument(metavar="DIR", help="The --out of a grading run.")]
 
 
 def register(app: typer.Typer) -> None:
-    for command in (review, export, student_edition, gradescope):
+    for command in (student_edition, gradescope):
         app.command()(command)
-
-
-def review(
-    folder: RunArgument,
-    port: Annotated[int, typer.Option(min=1, max=65535, help="The first port to try.")] = 8890,
-    browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
-) -> None:
-    """Open formgrader on a run, to mark the written answers."""
-    run = RunFolder.open(folder)
-    serve(run, port, browser)
-    export(run.path)
-
-
-def export(
-    folder: RunArgument,
-    sheet: Annotated[
-        Path | None,
-        typer.Argument(help="Canvas's gradebook export, or Moodle's grading worksheet."),
-    ] = None,
-    column: Annotated[
-        str | None, typer.Option(metavar="TITLE", help="The column to fill in.")
-    ] = None,
-    missing_as_zero: Annotated[
-        bool, typer.Option("--missing-as-zero", help="Give 0 to those who submitted nothing.")
-    ] = False,
-    unmarked_as_zero: Annotated[
-        bool, typer.Option("--unmarked-as-zero", help="Count unmarked written answers as 0.")
-    ] = False,
-    match: Annotated[
-        list[str] | None,
-        typer.Option(metavar="STUDENT=ROW", help="Give this work to that login, id or name."),
-    ] = None,
-    deadlines: DeadlinesOption = None,
-) -> None:
-    """Take in the latest marks and, given the LMS's sheet, make the files to upload."""
-    run = RunFolder.open(folder)
-    with locked(run.path):
-        for notice in publish(run.path, deadlines):
-            typer.echo(notice, err=True)
-        typer.echo(f"grades.csv, feedback/ and report.html in {run.path} are up to date.")
-        if sheet:
-            choices = Choices(column, missing_as_zero, unmarked_as_zero, (*(match or ()),))
-            typer.echo(export_to_lms(run, sheet, choices).describe())
 
 
 def student_edition(

@@ -1,29 +1,36 @@
-"""`wordvec-grade run`."""
+"""`wordvec-grade run`, `regrade`, `review` and `export`."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from wordvec_autograder.frontends.cli.arguments import (
+    AssignmentArgument,
+    DeadlinesOption,
+    RunArgument,
+    TrustOption,
+)
 lazy from wordvec_autograder.course import Course
-lazy from wordvec_autograder.run.command import Options, grade_class
+lazy from wordvec_autograder.frontends import commands
+lazy from wordvec_autograder.frontends.review.server import serve
+lazy from wordvec_autograder.frontends.updating import Machines
+lazy from wordvec_autograder.gradebook.attempts import is_later
+lazy from wordvec_autograder.reports.lms_export import ExportOptions
 
-AssignmentArgument = Annotated[str, typer.Argument(metavar="aN", help="a1 to a6.")]
-DeadlinesOption = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="Due date, penalty and extensions. Default: the run's."),
+WorkersOption = Annotated[
+    int | None, typer.Option(min=1, help="Submissions at a time. Default: one per core.")
 ]
-TrustOption = Annotated[
-    bool,
-    typer.Option(
-        "--trust-submissions",
-        help="Where submissions cannot be confined, run them anyway, with all your rights.",
-    ),
+SchedulerOption = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")
 ]
+_HOLDS_SHOWN = 10
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(run)
+    for command in (run, review, export, regrade):
+        app.command()(command)
 
 
 def run(
@@ -33,30 +40,131 @@ def run(
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the grades go.")],
     roster: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Everyone on it gets a row.")
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Everyone on it gets a row. Can be repeated."),
     ] = None,
     deadlines: DeadlinesOption = None,
-    workers: Annotated[
-        int | None, typer.Option(min=1, help="Submissions at a time. Default: one per core.")
-    ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")
-    ] = None,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
     trust_submissions: TrustOption = False,
 ) -> None:
     """Grade a class. Run it again to grade only what has changed."""
-    options = Options(roster, deadlines, workers, scheduler, trust_submissions)
-    tally = grade_class(Course.find(), assignment, submissions, out, options)
-    counts = ", ".join(f"{count} {status}" for status, count in tally.statuses.most_common())
-    print(f"{assignment}: {counts}. New or changed in this run: {tally.graded_now}.")
-    for why, who in (("no new work", tally.kept), ("only older work", tally.older)):
+    machines = Machines(workers, scheduler, trust_submissions)
+    summary = commands.grade_class(
+        Course.find(), assignment, submissions, out, roster or (), deadlines, machines
+    )
+    _print_counts(summary)
+    kept, older = [], []
+    for grade in summary.grades.rows:
+        here = [a for a in grade.student.attempts if not summary.uploads.isdisjoint(a.numbers)]
+        if grade.work.used and not here:
+            kept.append(grade.person.student)
+        elif grade.work.used and all(is_later(grade.work.used[0], a) for a in here):
+            older.append(grade.person.student)
+    for why, who in (("no work", kept), ("only older work", older)):
         if who:
             names = ", ".join(who[:5]) + (", ..." if who[5:] else "")
             print(f"Kept from an earlier run, as this one has {why} of theirs: {names}")
-    for notice in tally.notices:
+    _print_outputs(summary, out)
+
+
+def regrade(
+    folder: RunArgument,
+    new_questions: Annotated[
+        bool, typer.Option("--new-questions", help="Take up written questions that were reworded.")
+    ] = False,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
+    trust_submissions: TrustOption = False,
+) -> None:
+    """Grade the stored work that today's checks have not graded."""
+    machines = Machines(workers, scheduler, trust_submissions)
+    with commands.opened(folder, Course.find()) as update:
+        summary = commands.regrade(update, machines, new_questions)
+    _print_counts(summary)
+    _print_outputs(summary, folder)
+
+
+def review(
+    folder: RunArgument,
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The first port to try.")] = 8890,
+    browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
+) -> None:
+    """Open formgrader on a run, to mark the written answers."""
+    with commands.opened(folder, Course.find(), own_views=True) as update:
+        _print_notices(commands.finish(update))
+    serve(folder.resolve(), update.run.assignment, port, browser)
+    export(folder)
+
+
+def export(
+    folder: RunArgument,
+    sheet: Annotated[
+        Path | None,
+        typer.Argument(help="Canvas's gradebook export, or Moodle's grading worksheet."),
+    ] = None,
+    column: Annotated[
+        str | None, typer.Option(metavar="TITLE", help="The column to fill in.")
+    ] = None,
+    missing_as_zero: Annotated[
+        bool, typer.Option("--missing-as-zero", help="Give 0 to those who submitted nothing.")
+    ] = False,
+    unmarked_as_zero: Annotated[
+        bool, typer.Option("--unmarked-as-zero", help="Count unmarked written answers as 0.")
+    ] = False,
+    match: Annotated[
+        list[str] | None,
+        typer.Option(metavar="STUDENT=ROW", help="Give this work to that login, id or name."),
+    ] = None,
+    overwrite: Annotated[
+        list[str] | None,
+        typer.Option(metavar="STUDENT", help="Replace the grade that the sheet has for them."),
+    ] = None,
+    deadlines: DeadlinesOption = None,
+) -> None:
+    """Take in the latest marks and, given the LMS's sheet, make the files to upload."""
+    options = ExportOptions(missing_as_zero, unmarked_as_zero)
+    with commands.opened(folder, Course.find(), deadlines, own_views=True) as update:
+        if sheet:
+            summary = commands.export(update, sheet, column, options, match or (), overwrite or ())
+        else:
+            summary = commands.finish(update)
+    _print_notices(summary)
+    print(f"Wrote grades.csv, feedback/ and report.html in {folder}.")
+    if summary.exported:
+        print(summary.exported.describe())
+    else:
+        _print_holds(summary, folder)
+
+
+def _print_counts(summary: commands.Summary) -> None:
+    statuses = Counter(grade.status for grade in summary.grades.rows)
+    counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
+    name = summary.grades.spec.assignment
+    print(f"{name}: {counts or 'nobody'}. New or changed in this run: {summary.graded_now}.")
+
+
+def _print_notices(summary: commands.Summary) -> None:
+    for notice in summary.notices:
+        typer.echo(notice, err=True)
+
+
+def _print_outputs(summary: commands.Summary, folder: Path) -> None:
+    for notice in summary.notices:
         print(notice)
-    print(f"Grades:   {out / 'grades.csv'}")
-    print(f"Report:   {out / 'report.html'}")
-    print(f"Feedback: {out / 'feedback'}")
-    if tally.failed:
-        typer.echo("\n".join(["These have no score yet:", *tally.failed[:10]]), err=True)
+    if (folder / "grades.csv").exists():
+        print(f"Grades:   {folder / 'grades.csv'}")
+        print(f"Report:   {folder / 'report.html'}")
+        print(f"Feedback: {folder / 'feedback'}")
+    _print_holds(summary, folder)
+
+
+def _print_holds(summary: commands.Summary, folder: Path) -> None:
+    held = [grade for grade in summary.grades.rows if grade.total is None]
+    if held:
+        print(f"\nHeld, with no total: {len(held)}")
+    for grade in held[:_HOLDS_SHOWN]:
+        hold = grade.holds[0]
+        print(f"  {grade.person.label}: {hold.reason.cause}. {hold.explain(folder)}")
+    if held[_HOLDS_SHOWN:]:
+        print("  report.html has the rest.")

@@ -10,7 +10,7 @@ from wordvec.errors import WordvecError
 from wordvec.files import atomic_write
 from wordvec_autograder.course import Course
 from wordvec_autograder.grading.grader import Grader
-from wordvec_autograder.submissions import read_submission
+from wordvec_autograder.submissions.reading import read_folder
 
 _SHOWN: dict[str, Any] = {"output_format": "text", "visibility": "visible"}
 
@@ -20,13 +20,13 @@ def results(assignment: str, folder: Path, trust: bool) -> dict[str, Any]:
 
     The grader's own failure raises, which Gradescope shows as an error and not as a score.
     """
-    work = read_submission(folder, assignment, "student")
+    work = read_folder(folder, assignment)
     top = {**_SHOWN, "stdout_visibility": "hidden"}
     if work.module is None:
         advice = f"Upload the file that `wordvec pack {assignment}` makes."
         return top | {"score": 0, "output": "\n".join([work.reason, *work.notes, advice])}
     with Grader(Course.find(), assignment, trust) as grader:
-        outcome = grader.grade(work.module)
+        outcome = grader.grade(work.module, work.helpers)
     if outcome.status != "graded":
         raise WordvecError(outcome.reason)
     tests = [

@@ -1,4 +1,4 @@
-"""Plugins that make nbgrader's own commands right for this course.
+"""Plugins that put nbgrader's own commands on the class record.
 
-`config.py` names them all, and docs/nbgrader.md says what each one cures.
+`config.py` names them all, and docs/nbgrader.md says what each one changes.
 """

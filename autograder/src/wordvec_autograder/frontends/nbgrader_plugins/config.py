@@ -2,13 +2,13 @@
 
 import os
 import sysconfig
-import warnings
 from pathlib import Path
 
 from traitlets.config import Config
 
 from wordvec_autograder.course import Course
 from wordvec_autograder.course.edition.nbgrader_config import configure_student
+from wordvec_autograder.frontends.nbgrader_plugins.course_record import RECORDS
 from wordvec_autograder.frontends.review.server import show_marker_view
 
 
@@ -18,9 +18,7 @@ def configure(c: Config, root: Path) -> None:
     def plugin(name: str) -> str:
         return f"{__package__}.{name}"
 
-    # nbgrader 0.9.6 draws this from SQLAlchemy for each new submission, and then adds it anyway.
-    warnings.filterwarnings("ignore", "Object of type <Submitted", module="nbgrader")
-    # It runs the `alembic` command to make a gradebook, even if this environment is not active.
+    # nbgrader runs the `alembic` command to make a gradebook, even if this environment is not active.
     if (scripts := sysconfig.get_path("scripts")) not in os.get_exec_path():
         os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), scripts])
     sources = Course.find().solutions / "notebooks"
@@ -33,14 +31,9 @@ def configure(c: Config, root: Path) -> None:
     c.ZipCollectApp.extractor_plugin = plugin("collect.Extract")
     c.ZipCollectApp.collector_plugin = plugin("collect.Extracted")
     c.Autograde.exporter_class = plugin("autograde.Confined")
-    c.Autograde.sanitize_preprocessors = []
-    c.Autograde.autograde_preprocessors = [
-        plugin("autograde.SaveScores"),
-        "nbgrader.preprocessors.AssignLatePenalties",
-        plugin("autograde.Settle"),
-    ]
+    c.Autograde.sanitize_preprocessors = c.Autograde.autograde_preprocessors = []
     c.GenerateFeedback.exporter_class = plugin("feedback.Feedback")
     c.GenerateFeedback.preprocessors = []
     c.ExchangeFactory.release_feedback = plugin("feedback.ReleaseFeedback")
     c.ExportApp.plugin_class = plugin("export.Export")
-    show_marker_view(c, sources)
+    show_marker_view(c, root / RECORDS)

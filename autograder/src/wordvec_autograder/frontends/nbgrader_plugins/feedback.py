@@ -1,22 +1,19 @@
 """`nbgrader generate_feedback` and `release_feedback`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import Exporter
-from nbgrader.api import Gradebook
 from nbgrader.exchange.default import ExchangeReleaseFeedback
 from traitlets import default
 
-from wordvec_autograder.frontends.nbgrader_plugins.folders import (
-    RECEIPTS,
+from wordvec_autograder.frontends.nbgrader_plugins.course_record import (
+    opened,
     reported,
-    settled_standings,
-    stamp_of,
-    students_in,
+    write_views,
 )
-from wordvec_autograder.grading.outcome import Outcome
+from wordvec_autograder.frontends.nbgrader_plugins.submitted import RECEIPTS, students_in
+from wordvec_autograder.reports.contents import read_contents
 from wordvec_autograder.reports.feedback import feedback_page
 
 
@@ -33,15 +30,18 @@ class Feedback(Exporter):
         super().__init__(**options)
         self.parent.force = True  # stock would keep a page from before the latest marks
         coursedir = self.parent.coursedir
-        with reported(self.log), Gradebook(coursedir.db_url, coursedir.course_id) as gradebook:
-            self._standings = settled_standings(
-                coursedir, gradebook, coursedir.assignment_id, self.log
-            )
+        with reported(self.log), opened(self, coursedir, coursedir.assignment_id) as update:
+            self._grades, self._blobs = update.grades(), update.run.blobs
+            write_views(update, self._grades, coursedir, self.log)
+        self.parent.assignments = {
+            folder: notebooks
+            for folder, notebooks in self.parent.assignments.items()
+            if Path(folder).parent.name in self._grades.by_id and Path(notebooks[0]).exists()
+        }
 
     def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
-        standing = self._standings[resources["nbgrader"]["student"]]
-        with_vectors = Outcome.from_json(stamp_of(Path(filename))["outcome"])
-        page = feedback_page(replace(standing, outcome=with_vectors))
+        grade = self._grades.by_id[resources["nbgrader"]["student"]]
+        page = feedback_page(read_contents(grade, self._blobs))
         return page.encode(errors="replace"), resources | {"output_extension": ".html"}
 
 

@@ -12,7 +12,7 @@ from wordvec.workspace import module_file
 from wordvec_autograder.course import Course
 from wordvec_autograder.course.release.notebooks import read_source
 from wordvec_autograder.course.release.stubs import stub_source
-from wordvec_autograder.frontends.nbgrader_plugins.folders import reported
+from wordvec_autograder.frontends.nbgrader_plugins.course_record import reported
 
 
 def stop_copying(converter: Any, *patterns: str) -> None:

@@ -2,6 +2,7 @@
 so a rubric cannot find its way into a student's feedback."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -17,13 +18,18 @@ from traitlets import Unicode
 
 from wordvec.workspace import MODULES, module_file
 from wordvec_autograder.course.release.notebooks import is_test
-from wordvec_autograder.graded_notebook import NOTES
+from wordvec_autograder.frontends.review.saving import remember_page
+from wordvec_autograder.gradebook.record import Record
+from wordvec_autograder.gradebook.spec import read_spec
+from wordvec_autograder.reports.documents import shown_document
+from wordvec_autograder.reports.graded_notebook import DOCUMENTS, FOR_MARKER
 from wordvec_autograder.reports.markup import rendered
 from wordvec_autograder.submissions.answers import answer_id
 
 _MARKS = re.compile(r"^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*$", re.M)
 _RUBRIC = '<details class="rubric" open><summary>Model answer and rubric</summary>{}</details>'
 _NOTE = '<p class="alert alert-warning">{}</p>'
+_ELSEWHERE = '<details class="elsewhere" open><summary>{}</summary>{}</details>'
 _QUESTION = '<div class="question">{}</div>'
 # The maths here is MathML, but formgrader's keyboard shortcuts start only once MathJax has.
 _NO_MATHJAX = """<script>
@@ -35,19 +41,28 @@ _STYLE = Path(__file__).with_name("marker_view.css")
 class MarkerView(Preprocessor):
     """Questions, answers and rubrics first, then the tasks, with the module beside them."""
 
-    source_directory = Unicode(help="The folder of the source notebooks' folders.").tag(config=True)
+    record_directory = Unicode(help="A record's folder, or the one above it.").tag(config=True)
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
-        assignment = resources.get("assignment_id")
+        assignment, top = resources.get("assignment_id"), Path(self.record_directory)
         if assignment not in MODULES:
             return nb, resources
-        source = Path(self.source_directory, assignment, f"{assignment}.ipynb")
-        models = {answer_id(cell): cell.source for cell in nbformat.read(source, 4).cells}
-        module = Path(resources["metadata"]["path"], module_file(assignment))
+        record = top if Record.exists(top) else top / assignment
+        if FOR_MARKER not in nb.metadata:
+            nb.cells = [
+                _html(Markup(_NOTE).format("Run `nbgrader autograde` once, to upgrade this."))
+            ]
+            return nb, resources
+        spec = read_spec(assignment, Record(record).facts.setup.source_notebook)
+        models = {answer_id(cell): cell.source for cell in spec.source.cells}
+        folder, marking = Path(resources["metadata"]["path"]), nb.metadata[FOR_MARKER]
+        module = folder / module_file(assignment)
+        remember_page(record, assignment, resources["student"], marking["subjects"])
 
         cells = [
             _html(Markup(_NO_MATHJAX) + _module_panel(module)),
-            *(_html(Markup(_NOTE).format(note)) for note in nb.metadata.get(NOTES, ())),
+            *(_html(Markup(_NOTE).format(note)) for note in marking["notes"]),
+            *map(_html, _elsewhere(marking["loose_text"], folder / DOCUMENTS)),
             _html(Markup("<h3>Written answers</h3>")),
         ]
         for question, cell in pairwise(nb.cells):
@@ -61,6 +76,14 @@ class MarkerView(Preprocessor):
                 ]
         nb.cells = [*cells, _html(Markup("<h3>Automatic checks</h3>")), *filter(is_test, nb.cells)]
         return nb, resources
+
+
+def _elsewhere(loose_text: str, documents: Path) -> Iterator[Markup]:
+    """What the student sent outside the answer cells."""
+    if loose_text:
+        yield Markup(_ELSEWHERE).format("Elsewhere in the notebook", rendered(loose_text))
+    for file in sorted(documents.glob("*")):
+        yield Markup(_ELSEWHERE).format(file.name, shown_document(file.name, file.read_bytes()))
 
 
 def _html(markup: Markup) -> NotebookNode:

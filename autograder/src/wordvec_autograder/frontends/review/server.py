@@ -12,7 +12,7 @@ from traitlets.config import Config
 
 from wordvec.files import atomic_write
 from wordvec_autograder.frontends.review.marker_view import MarkerView
-from wordvec_autograder.run_folder import RunFolder
+from wordvec_autograder.gradebook.run_folder import gradebook_url
 
 # Formgrader reads this file last, so no other nbgrader_config.py can point it elsewhere.
 _CONFIG = '''"""Written by `wordvec-grade review`, for formgrader."""
@@ -34,27 +34,28 @@ _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data:; frame-ancesto
 
 def configure_run(c: Config, folder: Path) -> None:
     c.CourseDirectory.root = str(folder)
-    c.CourseDirectory.db_url = RunFolder.open(folder).db_url
+    c.CourseDirectory.db_url = gradebook_url(folder)
     c.CourseDirectory.autograded_directory = "autograded"
     c.CourseDirectory.directory_structure = "{nbgrader_step}/{student_id}/{assignment_id}"
-    show_marker_view(c, folder / "source")
+    show_marker_view(c, folder)
 
 
-def show_marker_view(c: Config, sources: Path) -> None:
+def show_marker_view(c: Config, record: Path) -> None:
+    """`record` is the record's folder; in a course, the folder of each assignment's."""
     c.HTMLExporter.preprocessors = [f"{MarkerView.__module__}.{MarkerView.__name__}"]
     c.HTMLExporter.template_file = "marker.html.j2"
     c.HTMLExporter.extra_template_paths = [str(Path(__file__).parent)]
-    c.MarkerView.source_directory = str(sources)
+    c.MarkerView.record_directory = str(record)
 
 
-def serve(run: RunFolder, port: int, browser: bool) -> None:
+def serve(folder: Path, assignment: str, port: int, browser: bool) -> None:
     """Until Ctrl-C. It listens on this machine alone, behind a token."""
-    atomic_write(run.path / "nbgrader_config.py", _CONFIG.encode())
-    page = f"/formgrader/gradebook/{run.assignment}/{run.assignment}"
+    atomic_write(folder / "nbgrader_config.py", _CONFIG.encode())
+    page = f"/formgrader/gradebook/{assignment}/{assignment}"
     settings = {
         "ip": "127.0.0.1",
         "port": port,
-        "root_dir": str(run.path),
+        "root_dir": str(folder),
         "default_url": page,
         "open_browser": browser,
         "allow_root": True,
@@ -62,7 +63,7 @@ def serve(run: RunFolder, port: int, browser: bool) -> None:
         "log_level": "ERROR",
         "tornado_settings": {"headers": {"Content-Security-Policy": _POLICY}},
     }
-    with contextlib.chdir(run.path):
+    with contextlib.chdir(folder):
         # Formgrader would leave the login cookie's path empty, which confines it to one page.
         config = Config({"IdentityProvider": {"cookie_options": {"path": "/"}}})
         server = Review.instance(config=config, **settings)

@@ -1,42 +1,54 @@
 """Moodle: "Download all submissions", the grading worksheet, and feedback files in a zip."""
 
 import re
+from collections.abc import Container
+from contextlib import suppress
+from dataclasses import replace
 
 from wordvec.errors import WordvecError
-from wordvec_autograder.submissions.lms.records import (
+from wordvec_autograder.submissions.lms.formats import (
+    GROUP_HEADINGS,
     Download,
     GradeColumn,
-    Person,
-    decimal,
     named_column,
-    student_id,
 )
-from wordvec_autograder.submissions.tables import Table, tidy
+from wordvec_autograder.submissions.person import Person, student_id
+from wordvec_autograder.submissions.tables import Table, decimal, tidy
+from wordvec_autograder.submissions.times import parse_time
 
 NAME = "moodle"
 DELIMITERS = ","
+ENCODING = "utf-8-sig"
+TAKES_EXTRA_CREDIT = False
+TIME_HEADING = "Last modified (submission)"
 
 _FILE = re.compile(
-    r"(?P<name>.*?)_(?P<id>[0-9]{1,20})_assignsubmission_(?:file|onlinetext)(?:_(?P<rest>.*))?"
+    r"(?P<name>.*?)(?:_(?P<id>[0-9]{1,20}))?_assignsubmission_(?:file|onlinetext)(?:_(?P<rest>.*))?"
 )
 _PARTICIPANT = re.compile(r"\s*[^\W\d][^\d]+?([0-9]{1,20})\s*")
+_HIDDEN = "Participant"
+_TIME_OR_DASH = re.compile(r"\s*-\s*|(?=.*\d{4})(?=.*\d[:.h] ?\d\d).{,80}")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 
 
-def download(name: str) -> Download | None:
-    """Read `Full Name_<participant id>_assignsubmission_file`, a folder or a file's prefix."""
+def download(name: str, groups: Container[str]) -> Download | None:
+    """Read `Name_<number>_assignsubmission_file`, a folder or a file's prefix.
+
+    From Moodle 4.1 a group's has the group's name and id, and the default group's has no number.
+    """
     if not (match := _FILE.fullmatch(name)):
         return None
-    return Download(_person(match["name"], match["id"]), match["rest"] or "")
+    sender = (
+        _person(match["name"], match["id"]) if match["id"] else Person(student_id(match["name"]))
+    )
+    return Download(
+        sender, match["rest"] or "", NAME, sender.name if match["id"] else match["name"]
+    )
 
 
 def _person(name: str, participant: str, aliases: tuple[str, ...] = ()) -> Person:
-    return Person(student_id(f"{name}_{participant}"), name, {NAME: participant}, aliases)
-
-
-def place_in_order(lms_ids: dict[str, str]) -> int:
-    """A resubmission has the same name as what it replaces."""
-    return 0
+    shown = "" if name == _HIDDEN else name
+    return Person(student_id(f"{name}_{participant}"), shown, {NAME: participant}, aliases)
 
 
 def recognize(table: Table) -> bool:
@@ -59,15 +71,24 @@ def person(table: Table, row: list[str]) -> Person | None:
         return None
     name = tidy(row[table.column("Full name") or 1])
     if table.column("Status") == 1:  # anonymous marking leaves the names out
-        name = "Participant"
+        name = _HIDDEN
     email = next((cell.strip() for cell in row if _EMAIL.fullmatch(cell.strip())), "")
     aliases = (email, email.partition("@")[0], table.cell(row, "ID number", "Username"))
-    return _person(name, str(int(match[1])), aliases)
+    submitted = ""
+    with suppress(ValueError, OverflowError):  # "-", or a date in another language
+        submitted = parse_time(table.cell(row, TIME_HEADING)).isoformat()
+    found = _person(name, str(int(match[1])), aliases)
+    return replace(found, group=table.cell(row, *GROUP_HEADINGS), submitted=submitted)
+
+
+def _student_rows(table: Table) -> list[list[str]]:
+    at = table.column("Identifier") or 0
+    return [row for row in table.rows if _PARTICIPANT.fullmatch(row[at])]
 
 
 def _maximum_columns(table: Table) -> dict[int, float]:
     """The number in each column where all students have the same, as in "Maximum grade"."""
-    rows = [row for row in table.rows if person(table, row)]
+    rows = _student_rows(table)
     values = {i: {decimal(row[i]) for row in rows} for i in range(3, len(table.header))}
     return {i: top for i, seen in values.items() if len(seen) == 1 and (top := seen.pop())}
 
@@ -94,7 +115,26 @@ def grade_column(table: Table, assignment: str, title: str | None) -> GradeColum
     return GradeColumn(index, maxima[top])
 
 
-def feedback_name(person: Person, assignment: str) -> str | None:
-    """Moodle takes the id from after the first underscore, so the name must have none."""
-    name = re.sub(r"[^\w ,'-]|_", " ", person.name).strip() or "Participant"
-    return f"{name}_{person.lms_ids[NAME]}_assignsubmission_file_/{assignment}-feedback.html"
+def for_import(table: Table, column: GradeColumn) -> list[list[str]]:
+    """Up to "Last modified (grade)", which it needs. The feedback comments come after that."""
+    rows, after = _student_rows(table), range(column.index + 2, len(table.header))
+    dates = [i for i in after if all(_TIME_OR_DASH.fullmatch(row[i]) for row in rows)]
+    last = table.column("Last modified (grade)") or (dates[1] if dates[1:] else len(table.header))
+    unwanted = {table.column("Feedback comments"), table.column("Online text")}
+    kept = [
+        i for i in range(len(table.header)) if i <= max(last, after.start - 1) and i not in unwanted
+    ]
+    return [[row[i] for i in kept] for row in (table.header, *table.rows)]
+
+
+def feedback_name(person: Person, reply_to: str, assignment: str) -> str:
+    """A group's feedback goes under the number that its submission had.
+
+    Moodle takes the number from after the first underscore, so the name must have none.
+    """
+    sent = download(reply_to, ())
+    if sent and person.group and NAME not in sent.person.lms_ids:
+        return ""
+    recipient = sent.person if sent and person.group else person
+    name = re.sub(r"[^\w ,'-]|_", " ", recipient.name).strip() or _HIDDEN
+    return f"{name}_{recipient.lms_ids[NAME]}_assignsubmission_file_/{assignment}-feedback.html"

@@ -3,24 +3,23 @@
 import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from wordvec.checks.tasks import Hint
+from wordvec_autograder.gradebook.holds import Reason
+from wordvec_autograder.gradebook.spec import AssignmentSpec
+from wordvec_autograder.reports.contents import Contents
 from wordvec_autograder.reports.feedback import common_failure
-from wordvec_autograder.reports.pages import duration, template
-from wordvec_autograder.reports.paper import Paper
-from wordvec_autograder.reports.standing import STATUS_WORDS, Standing
+from wordvec_autograder.reports.pages import STATUS_WORDS, duration, template
 from wordvec_autograder.submissions.tables import number
 
 _BINS = 10
 _MISTAKES_SHOWN = 8
 _STRUGGLING = "Under half of the automatic points"
-_RECHECK = "Marked, then graded again: look at the marks once more"
 _LATE = "Late"
-_NOTES = "Intake made a choice"
-_URGENT = ("grader-failed", "ambiguous", "refused", "no-module")
+_NOTES = "Notes on the upload"
 _GROUPS = (
-    *(STATUS_WORDS[status] for status in _URGENT),
-    _RECHECK,
+    *(reason.cause for reason in Reason),
     _STRUGGLING,
     STATUS_WORDS["missing"],
     _LATE,
@@ -39,7 +38,8 @@ class Mistake:
 class Report:
     """Takes the class a student at a time, and keeps a few words about each."""
 
-    paper: Paper
+    spec: AssignmentSpec
+    folder: Path
     statuses: Counter[str] = field(default_factory=Counter)
     scores: list[float] = field(default_factory=list)
     unmarked: int = 0
@@ -52,38 +52,36 @@ class Report:
     )
     everyone: list[tuple[str, str, str, float | None, float | None]] = field(default_factory=list)
 
-    def add(self, standing: Standing) -> None:
-        who, outcome = standing.submission, standing.outcome
-        self.statuses[outcome.status] += 1
-        self.unmarked += len(standing.unmarked)
-        self.scores += [outcome.score] if outcome.status == "graded" else []
-        self.everyone.append(
-            (who.student, who.name, outcome.status, standing.automatic, standing.total)
-        )
+    def add(self, contents: Contents) -> None:
+        grade, who, outcome = contents.grade, contents.grade.person, contents.outcome
+        self.statuses[grade.status] += 1
+        self.unmarked += len(grade.unmarked)
+        self.scores += [outcome.score] if grade.status == "graded" else []
+        self.everyone.append((who.student, who.name, grade.status, grade.automatic, grade.total))
         for task in outcome.tasks:
             partly = task.status != "passed" and task.points > 0
             self.tasks[task.name]["partly" if partly else task.status] += 1
             self.points[task.name] += task.points
             self.sections[task.name] = task.section
-        self._count_mistakes(standing)
-        for group, detail in _concerns(standing).items():
+        self._count_mistakes(contents)
+        for group, detail in _concerns(contents, self.folder).items():
             self.attention[group].append((who.student, who.name, detail))
 
-    def _count_mistakes(self, standing: Standing) -> None:
+    def _count_mistakes(self, contents: Contents) -> None:
         """Each once for a student, at the first task that shows it."""
-        everywhere = common_failure(standing.outcome)
+        everywhere = common_failure(contents.outcome)
         found: dict[str, tuple[Hint, str]] = {}
-        for task in standing.outcome.tasks:
+        for task in contents.outcome.tasks:
             for part in task.parts:
                 if part.status == "failed" and part.hint:
                     found.setdefault(part.hint.name, (part.hint, "" if everywhere else task.name))
         for name, (hint, task_name) in found.items():
             mistake = self.mistakes.setdefault(name, Mistake(hint))
-            mistake.students.append(standing.submission.student)
+            mistake.students.append(contents.grade.person.student)
             mistake.tasks.update(filter(None, [task_name]))
 
     def page(self, notices: list[str]) -> str:
-        step = (self.paper.automatic or 1) / _BINS
+        step = (self.spec.automatic or 1) / _BINS
         bins = Counter(min(int(score / step + 1e-9), _BINS - 1) for score in self.scores)
         several = len(self.scores) > 1
         ranked = sorted(self.mistakes.values(), key=lambda m: (-len(m.students), m.hint.name))
@@ -94,27 +92,25 @@ class Report:
             quartiles=statistics.quantiles(self.scores, method="inclusive") if several else None,
             median=statistics.median(self.scores) if self.scores else None,
             mistakes=ranked[:_MISTAKES_SHOWN],
-            ungraded=sum(self.statuses[status] for status in _URGENT),
+            ungraded=self.statuses.total() - self.statuses["graded"] - self.statuses["missing"],
             open_groups=_GROUPS[: _GROUPS.index(_STRUGGLING) + 1],
         )
 
 
-def _concerns(standing: Standing) -> dict[str, str]:
-    outcome, marks, notes = standing.outcome, standing.marks, standing.submission.notes
-    concerns = {}
-    if marks.to_recheck:
-        concerns[_RECHECK] = ", ".join(marks.to_recheck)
-    if outcome.status != "graded":
-        concerns[STATUS_WORDS[outcome.status]] = " ".join([outcome.reason, *notes])
-        return concerns
-    if outcome.score < standing.paper.automatic / 2:
+def _concerns(contents: Contents, folder: Path) -> dict[str, str]:
+    grade, outcome = contents.grade, contents.outcome
+    holds = [hold for hold in grade.holds if hold.reason is not Reason.UNMARKED]
+    concerns = {hold.reason.cause: hold.explain(folder) for hold in holds}
+    if grade.status == "missing":
+        return concerns or {STATUS_WORDS["missing"]: grade.work.reason}
+    if grade.status == "graded" and outcome.score < grade.spec.automatic / 2:
         task = next(task for task in outcome.tasks if task.status != "passed")
         part = next(part for part in task.parts if part.status == task.status)
         where = "" if common_failure(outcome) else f"Stuck at `{task.name}`: "
         why = "not yet written." if part.status == "todo" else part.message[:200]
         concerns[_STRUGGLING] = f"{number(outcome.score)} points. {where}{why}"
-    if marks.seconds_late:
-        concerns[_LATE] = f"{duration(marks.seconds_late)}; {number(marks.penalty)} points off."
-    if notes:
-        concerns[_NOTES] = " ".join(notes)
+    if grade.seconds_late:
+        concerns[_LATE] = f"{duration(grade.seconds_late)}; {number(grade.penalty)} points off."
+    if grade.notes:
+        concerns[_NOTES] = " ".join(grade.notes)
     return concerns

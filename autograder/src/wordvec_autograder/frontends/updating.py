@@ -1,0 +1,159 @@
+"""What every front end does around the record: read work in, grade it, and work out the grades."""
+
+import errno
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec import structs
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from sqlalchemy.exc import DatabaseError
+
+from wordvec.corpus.gensim_data import fetch_gensim_files
+from wordvec.errors import WordvecError
+from wordvec_autograder.course import SEED_VARIABLE, Course, fingerprint
+from wordvec_autograder.course.release.notebooks import notebook_text
+from wordvec_autograder.gradebook.deadlines import Deadline
+from wordvec_autograder.gradebook.facts import Roster, Setup, Upload
+from wordvec_autograder.gradebook.grades import ClassGrades, StudentGrade
+from wordvec_autograder.gradebook.intake import take_in
+from wordvec_autograder.gradebook.nbgrader_marks import set_aside_if_damaged, take_marks
+from wordvec_autograder.gradebook.regrading import can_be_graded, grade_each
+from wordvec_autograder.gradebook.run_folder import RunFolder, results_version
+from wordvec_autograder.gradebook.spec import course_notebook, read_spec, with_questions_of
+from wordvec_autograder.grading.pools import cluster_pool, local_pool
+from wordvec_autograder.grading.processes import Job
+from wordvec_autograder.grading.versions import checks_digest
+from wordvec_autograder.submissions.classes import Sender, open_class
+from wordvec_autograder.submissions.tables import heading_key
+from wordvec_autograder.submissions.uploads import printable
+
+
+@dataclass(frozen=True)
+class Machines:
+    """Where modules are graded."""
+
+    workers: int | None = None
+    scheduler: str | None = None
+    trust: bool = False
+
+
+def is_ungraded(grade: StudentGrade) -> bool:
+    return grade.result is None or bool(grade.result.failure)
+
+
+def is_out_of_date(grade: StudentGrade) -> bool:
+    """It is ungraded, or an earlier release graded it."""
+    return is_ungraded(grade) or bool(grade.result and grade.result.migrated)
+
+
+def new_setup(course: Course, assignment: str, stock_cycle: bool = False) -> Setup:
+    notebook = notebook_text(course_notebook(course, assignment))
+    return Setup(assignment, fingerprint(course.secret_seed()), notebook, stock_cycle)
+
+
+@dataclass
+class Update:
+    """One command's work on a record. Its caller holds the folder's lock."""
+
+    run: RunFolder
+    course: Course
+    deadline: Deadline | None = None
+    notices: list[str] = field(default_factory=list)
+    graded_now: int = 0
+
+    def take_marks(self, db_url: str) -> None:
+        self.notices += set_aside_if_damaged(db_url)
+        take_marks(self.run.record, db_url)
+
+    def follow_course(self, new_questions: bool = False) -> list[str]:
+        """Take up today's points and rubrics. Returns the reworded questions that were not."""
+        setup = self.run.facts.setup
+        notebook, kept = course_notebook(self.course, setup.assignment), list[str]()
+        if self.run.facts.of(Upload) and not new_questions:
+            first = read_spec(setup.assignment, setup.source_notebook).source
+            notebook, kept = with_questions_of(first, notebook)
+        today = structs.replace(setup.unnumbered(), source_notebook=notebook_text(notebook))
+        read_spec(today.assignment, today.source_notebook)  # a bad notebook is not recorded
+        self.run.append_if_changed(today)
+        return kept
+
+    def read_class(self, source: Path, sheets: Sequence[Roster] = ()) -> list[int]:
+        """Add a folder or zip of submissions, with the sheets that came with it."""
+        times = [self.deadline.times] if self.deadline and self.deadline.times else []
+        listed = (p for sheet in (*self.run.facts.of(Roster), *sheets) for p in sheet.people)
+        groups = {heading_key(person.group) for person in listed} - {""}
+        with open_class(source, self.run.assignment, groups) as senders, _progress() as bar:
+            submissions = map(Sender.read, bar.track(senders, description="Reading"))
+            name = printable(str(source.resolve()))
+            return take_in(self.run, name, submissions, [*sheets, *times])
+
+    def grades(self) -> ClassGrades:
+        return self.run.grades(self.course, self.deadline)
+
+    def expect_same_seed(self) -> None:
+        course = self.course
+        same = course.seed_file.exists() and (
+            fingerprint(course.secret_seed()) == self.run.facts.setup.seed_fingerprint
+        )
+        if not same:
+            raise WordvecError(
+                f"{self.run.path} was graded with another secret seed than the one in "
+                f"{course.seed_file}, so scores could change. Put that seed back, or name its "
+                f"file in {SEED_VARIABLE}, or grade into a new --out."
+            )
+
+    def grade(self, machines: Machines, wanted: Callable[[StudentGrade], bool]) -> ClassGrades:
+        """Grade the `wanted` students' modules, each distinct one once. Returns all the grades."""
+        grades, course, setup = self.grades(), self.course, self.run.facts.setup
+        students = [grade for grade in grades.rows if can_be_graded(grade) and wanted(grade)]
+        if not students:
+            return grades
+        self.expect_same_seed()
+        if not machines.scheduler:
+            fetch_gensim_files()  # before the progress bar starts
+        name, address = setup.assignment, machines.scheduler
+        checks = checks_digest(course, name)
+        job = Job(name, course.secret_seed(), checks, machines.trust, str(course.solutions))
+        version = results_version(course, name, setup.seed_fingerprint)
+        works = list({grade.work.code: grade.work for grade in students}.values())
+        with (
+            cluster_pool(job, address) if address else local_pool(job, machines.workers) as pool,
+            _progress() as bar,
+        ):
+            results = grade_each(self.run, works, version, pool)
+            for _ in bar.track(results, len(works), description=f"Grading {name}"):
+                pass
+        self.graded_now += len(students)
+        return self.grades()
+
+    def all_notices(self, grades: ClassGrades) -> list[str]:
+        return list(dict.fromkeys([*self.run.record.notices, *self.notices, *grades.notices]))
+
+
+def _progress() -> Progress:
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    return Progress(*columns, console=Console(stderr=True), refresh_per_second=4, transient=True)
+
+
+@contextmanager
+def explaining_storage(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, DatabaseError, sqlite3.DatabaseError) as error:
+        cause = getattr(error, "orig", error)
+        no_room = getattr(cause, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        if no_room or getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
+            raise WordvecError(
+                f"The disk that holds {folder}, or the temporary folder, is full. Nothing is "
+                "lost: make room, and run the same command again."
+            ) from error
+        if isinstance(error, OSError):
+            raise
+        raise WordvecError(
+            f"A database in {folder} cannot be written ({cause}). Nothing is lost: check that "
+            "the disk has room and that no other program has it open, and run this again."
+        ) from error

@@ -1,0 +1,147 @@
+"""Uploads gathered into attempts, and which of two attempts is the later."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from wordvec_autograder.gradebook.facts import Facts, Intake, Upload, Withdrawal
+
+
+@dataclass(eq=False, slots=True)
+class Attempt:
+    """One sender's one piece of work, however many downloads have held it."""
+
+    number: int
+    """That of its first upload."""
+    upload: Upload
+    """Its latest reading."""
+    first_seen: int
+    """The number of the Intake that first held it."""
+    last_arrived: int = 0
+    """That of the last Intake in whose source it was new."""
+    numbers: set[int] = field(default_factory=set)
+    attachment: int = 0
+    downloaded: str = ""
+    saved: str = ""
+    timestamps: dict[str, datetime | None] = field(default_factory=dict)
+    """By source. A later reading of one source corrects its timestamp.txt."""
+    supersedes: tuple[str, ...] = ()
+    withdrawn: bool = False
+    sheet_time: str = ""
+    """The time that an LMS's sheet gave its owner when it was first seen."""
+    in_first_download: bool = False
+    """Whether no download from an LMS had been read before the one that held it."""
+
+    @property
+    def sender(self) -> str:
+        return self.upload.sender.student
+
+    @property
+    def timestamp(self) -> datetime | None:
+        return max(filter(None, self.timestamps.values()), default=None)
+
+
+def find_attempts(facts: Facts) -> list[Attempt]:
+    """Everyone's, in the order in which they were first seen."""
+    attempts: dict[tuple[str, str, str], Attempt] = {}
+    by_upload: dict[int, Attempt] = {}
+    held: dict[tuple[str, str], set[Attempt]] = {}
+    first_download = 0
+    for intake in facts.of(Intake):
+        now = defaultdict(set)
+        for number in intake.uploads:
+            upload = facts.by_number[number]
+            assert isinstance(upload, Upload)
+            first_download = first_download or (intake.number if upload.lms else 0)
+            if number not in by_upload:
+                new = Attempt(number, upload, intake.number)
+                new.in_first_download = first_download == intake.number
+                key = upload.sender.student, upload.lms, upload.content
+                by_upload[number] = attempts.setdefault(key, new)
+            attempt, place = by_upload[number], (intake.source, upload.sender.student)
+            _add_reading(attempt, upload, intake.source)
+            if attempt not in held.get(place, ()):
+                attempt.last_arrived = intake.number
+            now[place].add(attempt)
+        held |= now
+    for withdrawal in facts.of(Withdrawal):
+        if withdrawal.upload in by_upload:
+            by_upload[withdrawal.upload].withdrawn = True
+    return list(attempts.values())
+
+
+def _add_reading(attempt: Attempt, upload: Upload, source: str) -> None:
+    if upload.attachment >= attempt.attachment:
+        attempt.upload, attempt.attachment = upload, upload.attachment
+    attempt.numbers.add(upload.number)
+    attempt.downloaded = max(attempt.downloaded, upload.downloaded)
+    attempt.saved = max(attempt.saved, upload.saved)
+    attempt.timestamps.pop("", None)  # the source of a migrated upload is not known
+    attempt.timestamps[source] = upload.timestamp
+    attempt.supersedes = attempt.supersedes or upload.supersedes
+
+
+def is_later(one: Attempt, other: Attempt) -> bool:
+    """False both ways round when nothing tells. docs/record.md lists the evidence in order."""
+    return _compare(one, other) > 0
+
+
+def _compare(a: Attempt, b: Attempt) -> int:
+    same_source = not a.timestamps.keys().isdisjoint(b.timestamps)
+    by_hand = not (a.upload.lms or b.upload.lms)
+    arrival = _sign(a.first_seen, b.first_seen)
+    if by_hand or same_source:
+        arrival = _sign(a.last_arrived, b.last_arrived)
+    if a.sender != b.sender and a.first_seen == b.first_seen:
+        return _sign(a.timestamp, b.timestamp)
+    if order := _is_cut_from(a, b) - _is_cut_from(b, a):
+        return order
+    if a.attachment and b.attachment:
+        return _sign(a.attachment, b.attachment) or arrival
+    if a.downloaded and b.downloaded:
+        return _sign(a.downloaded, b.downloaded) or arrival
+    replaced = (b.upload.work_digest in a.supersedes) - (a.upload.work_digest in b.supersedes)
+    if order := _sign(a.timestamp, b.timestamp) or replaced:
+        return order
+    if (by_hand and same_source) or is_same_submission(a, b):
+        return arrival
+    if order := _sign(a.saved, b.saved):
+        return order
+    if by_hand:
+        return arrival
+    if a.upload.lms and b.upload.lms:
+        first_seen = _sign(a.first_seen, b.first_seen)
+        return first_seen if _sign(a.sheet_time, b.sheet_time) == first_seen else 0
+    return _lms_against_folder(a, b) if a.upload.lms else -_lms_against_folder(b, a)
+
+
+def is_same_submission(a: Attempt, b: Attempt) -> bool:
+    """Whether they are two readings of what was handed in once."""
+    if a.upload.migrated != b.upload.migrated:  # today's reader keeps more than format 1 did
+        old, new = (a, b) if a.upload.migrated else (b, a)
+        same_work = old.upload.work_digest == new.upload.work_digest
+        return same_work or bool(old.downloaded and old.downloaded == new.upload.downloaded)
+    return _is_cut_from(a, b) or _is_cut_from(b, a)
+
+
+def _is_cut_from(part: Attempt, whole: Attempt) -> bool:
+    """Whether the instructor has taken the other versions out of an ambiguous upload."""
+    return (
+        whole.upload.problem == "ambiguous"
+        and part.first_seen > whole.first_seen
+        and part.upload.module in whole.upload.modules.values()
+        and part.downloaded <= whole.downloaded
+    )
+
+
+def _lms_against_folder(sent: Attempt, emailed: Attempt) -> int:
+    """Work in a folder of the instructor's stays until the LMS has something new."""
+    if emailed.last_arrived > sent.first_seen:
+        return -1
+    return 0 if sent.in_first_download else 1
+
+
+def _sign(a: Any, b: Any) -> int:
+    """0 unless both are known and they differ."""
+    return (a > b) - (a < b) if a and b else 0

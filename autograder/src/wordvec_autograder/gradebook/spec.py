@@ -1,0 +1,81 @@
+"""What was set: the tasks and written questions of an assignment, with their points."""
+
+import copy
+import functools
+from dataclasses import dataclass
+from itertools import pairwise
+
+import nbformat
+from nbformat import NotebookNode
+
+from wordvec.checks.tasks import load_assignment
+from wordvec_autograder.course import Course
+from wordvec_autograder.course.release.notebooks import is_test, read_source, released_notebook
+from wordvec_autograder.submissions.answers import answer_id, wording
+
+
+@dataclass(frozen=True)
+class AssignmentSpec:
+    assignment: str
+    title: str
+    tasks: dict[str, float]
+    questions: dict[str, float]
+    wording: dict[str, str]
+    """Each question as it was put: the cell before its answer."""
+    source: NotebookNode
+    """With the model answers and rubrics."""
+    release: NotebookNode
+
+    @property
+    def points(self) -> dict[str, float]:
+        return self.tasks | self.questions
+
+    @property
+    def automatic(self) -> float:
+        return sum(self.tasks.values())
+
+    @property
+    def written(self) -> float:
+        return sum(self.questions.values())
+
+    @property
+    def total(self) -> float:
+        return self.automatic + self.written
+
+
+@functools.lru_cache(maxsize=4)
+def read_spec(assignment: str, source_notebook: str) -> AssignmentSpec:
+    source = nbformat.reads(source_notebook, as_version=4)
+    release = released_notebook(source)
+    tests = [cell.metadata.nbgrader for cell in release.cells if is_test(cell)]
+    written = [cell.metadata.nbgrader for cell in release.cells if answer_id(cell)]
+    return AssignmentSpec(
+        assignment,
+        load_assignment(assignment).title,
+        {cell.grade_id: float(cell.points) for cell in tests},
+        {cell.grade_id: float(cell.points) for cell in written},
+        {answer_id(b): a.source for a, b in pairwise(release.cells) if answer_id(b)},
+        source,
+        release,
+    )
+
+
+def course_notebook(course: Course, assignment: str) -> NotebookNode:
+    """The source notebook as the course has it today."""
+    checks = load_assignment(assignment)
+    return read_source(course.source_notebook(assignment), checks)
+
+
+def with_questions_of(first: NotebookNode, source: NotebookNode) -> tuple[NotebookNode, list[str]]:
+    """`source` with `first`'s version of each question that has been reworded, and their ids.
+
+    The class answered the questions as they were first put.
+    """
+    original = {answer_id(b): (a, b) for a, b in pairwise(first.cells)}
+    notebook, kept = copy.deepcopy(source), []
+    for position, (question, answer) in enumerate(pairwise(source.cells)):
+        name = answer_id(answer)
+        if name and name in original and wording(original[name][0]) != wording(question):
+            notebook.cells[position : position + 2] = original[name]
+            kept.append(name)
+    return notebook, kept

@@ -1,1 +1,0 @@
-"""Due dates, extensions and late penalties: read from a small file, kept in nbgrader's fields."""

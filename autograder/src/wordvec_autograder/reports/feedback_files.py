@@ -1,0 +1,43 @@
+"""The feedback page as a file of another type, for an LMS that chooses the file's name itself."""
+
+import io
+import json
+import zipfile
+from pathlib import PurePosixPath
+
+from bs4 import BeautifulSoup
+
+_BLOCKS = ("h1", "h2", "h3", "p", "div", "section", "dt", "pre", "li", "tr", "summary")
+
+
+def as_file_named(name: str, page: str) -> bytes:
+    """What opens as its extension says: a zip that holds the page, a notebook, or comments."""
+    suffix = PurePosixPath(name).suffix.lower()
+    if suffix == ".html":
+        return page.encode()
+    if suffix == ".py":
+        return "".join(f"# {line}".rstrip() + "\n" for line in _as_text(page)).encode()
+    if suffix == ".ipynb":
+        output = {"output_type": "display_data", "metadata": {}}
+        output["data"] = {"text/plain": "\n".join(_as_text(page))}
+        cell = {"cell_type": "code", "source": "# Feedback", "execution_count": None}
+        cell |= {"metadata": {}, "outputs": [output]}  # type: ignore[dict-item]
+        notebook = {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
+        return json.dumps(notebook, ensure_ascii=False, indent=1).encode()
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("feedback.html", page)
+    return buffer.getvalue()
+
+
+def _as_text(page: str) -> list[str]:
+    main = BeautifulSoup(page, "html.parser")
+    for element in main.select("head, figure, h2:has(+ figure)"):
+        element.decompose()
+    for element in main.find_all(_BLOCKS):
+        element.insert_before("\n\0" if element.name in ("h2", "section") else "\n")
+        element.insert_after(": " if element.name == "dt" else "\n")
+    for element in main.select(".tile > span"):
+        element.insert_after(": ")
+    lines = [line.rstrip() for line in main.get_text().splitlines() if line.strip()]
+    return [line.replace("\0", "") for line in lines]

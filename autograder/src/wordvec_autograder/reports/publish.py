@@ -1,0 +1,47 @@
+"""Write all of a run folder's views."""
+
+import shutil
+
+from wordvec.files import atomic_write
+from wordvec_autograder.course.release.notebooks import notebook_text
+from wordvec_autograder.gradebook.facts import Roster, Upload
+from wordvec_autograder.gradebook.grades import ClassGrades
+from wordvec_autograder.gradebook.run_folder import RunFolder
+from wordvec_autograder.reports import grades_csv
+from wordvec_autograder.reports.class_report import Report
+from wordvec_autograder.reports.contents import read_contents
+from wordvec_autograder.reports.feedback import feedback_page
+from wordvec_autograder.reports.graded_notebook import write_graded_folder
+from wordvec_autograder.reports.nbgrader_gradebook import is_markable, write_gradebook
+from wordvec_autograder.submissions.tables import write_table
+
+
+def publish(run: RunFolder, grades: ClassGrades, notices: list[str]) -> None:
+    """The gradebook's marks must have been taken into the record first."""
+    spec, name, rows = grades.spec, run.assignment, grades.rows
+    report = Report(spec, run.path)
+    for step, notebook in (("source", spec.source), ("release", spec.release)):
+        atomic_write(run.path / step / name / f"{name}.ipynb", notebook_text(notebook).encode())
+    for grade in rows:
+        contents, student = read_contents(grade, run.blobs), grade.person.student
+        atomic_write(run.feedback_file(student), feedback_page(contents).encode(errors="replace"))
+        if is_markable(grade):
+            write_graded_folder(run.graded_folder(student), contents, {})
+        report.add(contents)
+    write_gradebook(run.db_url, grades)
+    for student in former_ids(run, grades):
+        run.feedback_file(student).unlink(missing_ok=True)
+        shutil.rmtree(run.graded_folder(student).parent, ignore_errors=True)
+    write_table(run.path / "grades.csv", [grades_csv.header(spec), *map(grades_csv.row, rows)])
+    atomic_write(run.path / "report.html", report.page(notices).encode(errors="replace"))
+
+
+def former_ids(run: RunFolder, grades: ClassGrades) -> set[str]:
+    """Ids that may have had a row, and have none now."""
+    facts = run.facts.by_number.values()
+    ids = {fact.sender.student for fact in facts if isinstance(fact, Upload)}
+    ids |= {p.student for fact in facts if isinstance(fact, Roster) for p in fact.people}
+    current = {grade.person.student for grade in grades.rows}
+    # Where case does not tell files apart, a former id can name a current student's file.
+    folded = {student.casefold() for student in current}
+    return {student for student in ids if student.casefold() not in folded}

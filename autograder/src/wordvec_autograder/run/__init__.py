@@ -1,1 +1,0 @@
-"""`wordvec-grade run`: many processes grade, and one writes the gradebook."""
