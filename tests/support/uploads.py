@@ -1,9 +1,12 @@
 """What students upload, made for the tests. All of it is for assignment a1."""
 
+import base64
 import functools
 import io
 import json
+import tempfile
 import zipfile
+from pathlib import Path
 
 from wordvec.checks.tasks import load_assignment
 from wordvec.workspace import module_file
@@ -13,10 +16,18 @@ from wordvec_autograder.course.release.notebooks import (
     read_source,
     released_notebook,
 )
+from wordvec_autograder.course.release.stubs import stub_source
 from wordvec_autograder.submissions.answers import answer_id
+from wordvec_autograder.submissions.reading import read_folder
 
 A = "a1"
 MODULE, NOTEBOOK = module_file(A), f"{A}.ipynb"
+HOME = f"src/wordvec/exercises/{MODULE}"
+PNG = base64.b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+)
+PNG_BASE64 = base64.b64encode(PNG).decode()
+PNG_ADDRESS = f"data:image/png;base64,{PNG_BASE64}"
 
 
 @functools.cache
@@ -67,3 +78,19 @@ def lay_out(folder, files):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
     return folder
+
+
+def stubs():
+    return stub_source(Course.find().reference(A))
+
+
+def answers(text):
+    return dict.fromkeys(questions(), text)
+
+
+def read(files, assignment=A):
+    """The Work in a folder of these files."""
+    with tempfile.TemporaryDirectory() as folder:
+        work = read_folder(lay_out(Path(folder), files), assignment)
+    assert (work.module is None) == (work.problem is not None) == bool(work.reason)
+    return work

@@ -1,91 +1,173 @@
-"""Take the text of the written answers from a submitted notebook, and nothing else."""
+"""Take from a submitted notebook what the student wrote, question by question."""
 
-import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from itertools import islice, pairwise
-from typing import Any
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
-from wordvec_autograder.submissions.uploads import printable
+from wordvec_autograder.submissions.cells import Cell, Json, field_of, joined
+from wordvec_autograder.submissions.edits import insertions, new_lines, words_of
+from wordvec_autograder.submissions.pictures import RASTER_TYPES, Pictures
+from wordvec_autograder.submissions.uploads import File, printable
 
-MAX_ANSWER = 20_000
-_MAX_SALVAGE = 2_000
-
-type Cell = dict[str, Any]
-
-
-def read_cells(data: bytes) -> tuple[list[Cell], bool]:
-    """A notebook's cells and whether it was whole. Of a damaged one, those that are intact."""
-    text = data.decode("utf-8-sig", errors="replace")
-    with suppress(ValueError, RecursionError, LookupError, TypeError):
-        if isinstance(cells := json.loads(text)["cells"], list):
-            return [cell for cell in cells if isinstance(cell, dict)], True
-    return list(_salvage(text)), False
+LOOSE = ""
+"""In place of a grade id, for writing that belongs to no one question."""
+MAX_OUTPUT = 2_000
+"""Characters of a code cell's printed output, which must leave room for the text below it."""
+_MAX_PASSAGES = 200
 
 
-def _salvage(text: str) -> Iterator[Cell]:
-    decoder = json.JSONDecoder()
-    starts = re.finditer(r'\{\s{0,40}"(attachments|cell_type)"', text)
-    bounds = [match.start() for match in islice(starts, _MAX_SALVAGE)]
-    # nbgrader's metadata has a "cell_type" too, so a cell can hold one more of these starts.
-    for start, end in zip(bounds, [*bounds[2:], None, None], strict=False):
-        with suppress(ValueError, RecursionError):
-            if "source" in (cell := decoder.raw_decode(text[start:end])[0]):
-                yield cell
-
-
-def source_of(cell: Cell) -> str:
-    source = cell.get("source", "")
-    return "".join(map(str, source)) if isinstance(source, list) else str(source)
-
-
-def answer_id(cell: Cell) -> str:
+def answer_id(cell: Json) -> str:
     """The grade id of a written answer's cell; "" for any other."""
-    with suppress(LookupError, TypeError):
-        if str(name := cell["metadata"]["nbgrader"]["grade_id"]).startswith("written_"):
-            return str(name)
-    return ""
+    name = joined(field_of(cell, "metadata", "nbgrader", "grade_id"))
+    return name if name.startswith("written_") else ""
 
 
-def wording(question: Cell) -> list[str]:
+def wording(question: Json) -> list[str]:
     """What a question asks, whatever its spacing and the points that it names."""
-    return re.sub(r"\([\d.]+ points?\)", "", source_of(question)).split()
+    return words_of(joined(question.get("source")))
 
 
-def worded_otherwise(cells: list[Cell], released: list[Cell]) -> list[int]:
-    """The numbers of the written questions that are not in `cells` as they were released."""
-    questions = [question for question, answer in pairwise(released) if answer_id(answer)]
-    theirs = {str(cell.get("id")): cell for cell in cells}
-    return [
-        number
-        for number, question in enumerate(questions, 1)
-        if wording(theirs.get(question.get("id", ""), question)) != wording(question)
-    ]
+@dataclass
+class Writing:
+    """What a student wrote in one notebook."""
+
+    passages: dict[str, list[tuple[str, Cell]]] = field(default_factory=dict)
+    """By grade id or `LOOSE`: each piece of text, and the cell that it is in."""
+    reworded: list[int] = field(default_factory=list)
+    """The numbers of the questions that are not as they were released."""
+    code: list[str] = field(default_factory=list)
+    """The code cells that were added or changed."""
+
+    def add(self, name: str, text: str, cell: Cell) -> None:
+        if text:
+            self.passages.setdefault(name, []).append((text, cell))
+
+    @property
+    def answer_texts(self) -> dict[str, list[str]]:
+        """For telling whether two notebooks give the same answers."""
+        return {
+            name: list(dict.fromkeys(text for text, _ in passages))
+            for name, passages in self.passages.items()
+            if name != LOOSE
+        }
 
 
-def written_answers(cells: list[Cell], released: list[Cell]) -> dict[str, str]:
-    """Each answer by grade id, with any text cells that the student added below it.
+def find_writing(cells: list[Cell], released: list[Cell]) -> Writing:
+    """An answer is its cell, any copies of it, and the cells that the student added around it.
 
-    Some editors drop a cell's metadata or its id, so an answer is also known by the other, or by
-    following its question. Copies of an answer cell are all kept.
+    Some editors drop a cell's metadata or its id, so a cell is also known by the other, or by its
+    text.
     """
-    names = {answer_id(cell) for cell in released} - {""}
-    by_cell_id = {cell.get("id"): answer_id(cell) for cell in released}
-    by_question = {source_of(a).strip(): answer_id(b) for a, b in pairwise(released)}
-    given = {source_of(cell).strip() for cell in released}
+    asks = {a.id: b.answer_id for a, b in pairwise(released) if b.answer_id}
+    given = {cell.text: cell for cell in released}
+    writing, current = Writing(), LOOSE
+    for cell, original in _with_originals(cells, released):
+        if original and original.answer_id:
+            current = original.answer_id
+        elif original:
+            current = asks.get(original.id, LOOSE)
+        elif cell.answer_id or cell.unedited:  # from a release with other questions
+            current = LOOSE
+        if cell.text in given:
+            continue
+        if cell.kind == "code":
+            writing.code.append(cell.text)
+        if original and not original.answer_id:
+            if not _add_edits(writing, current, cell, original) and current:
+                writing.reworded.append(list(asks).index(original.id) + 1)
+        elif not cell.unedited:
+            writing.add(current, cell.text, cell)
+    return writing
 
-    parts: dict[str, dict[str, None]] = {}
-    current = ""
+
+def _with_originals(cells: list[Cell], released: list[Cell]) -> Iterator[tuple[Cell, Cell | None]]:
+    """Each cell with the released one that it came from, or None if it is the student's own."""
+    by_id = {cell.id: cell for cell in released}
+    by_grade_id = {cell.grade_id: cell for cell in released if cell.grade_id}
+    by_text = {cell.text: cell for cell in released if not cell.answer_id}
+    present = {name for cell in cells for name in (cell.id, cell.text)}
+    # Only for cells that are otherwise absent, since an answer may begin by quoting its question.
+    by_first_line = {
+        _first_line(cell): cell
+        for cell in by_text.values()
+        if present.isdisjoint((cell.id, cell.text))
+    }
+    seen = set()
     for cell in cells:
-        text = source_of(cell).strip()
-        name = answer_id(cell) or by_cell_id.get(str(cell.get("id")))
-        if name in names:
-            current = str(name)
-        elif by_question.get(text):
-            current = by_question[text]
-        elif name is not None or cell.get("cell_type") == "code" or text in given:
-            current = current if text == "YOUR ANSWER HERE" else ""
-        if current and text and text not in given:
-            parts.setdefault(current, {})[printable(text.replace("\r\n", "\n"))] = None
-    return {name: "\n\n".join(texts) for name, texts in parts.items()}
+        original = (
+            (by_grade_id.get(cell.grade_id) if cell.answer_id else None)
+            or by_id.get(cell.id)
+            or by_text.get(cell.text)
+            or by_grade_id.get(cell.grade_id)
+            or by_first_line.pop(_first_line(cell), None)
+        )
+        if original and not original.answer_id and cell.text != original.text:
+            # An edited copy, such as the lower half of a split cell, is the student's own.
+            original = None if original.id in seen else original
+        if original:
+            seen.add(original.id)
+        yield cell, original
+
+
+def _first_line(cell: Cell) -> str:
+    return " ".join(words_of(cell.text[:200].partition("\n")[0]))
+
+
+def _add_edits(writing: Writing, name: str, cell: Cell, original: Cell) -> bool:
+    """Add what was typed into a released cell. Returns whether its own text is all still there."""
+    if cell.unedited:
+        return words_of(cell.text) == words_of(original.text)
+    added = None if original.kind == "code" else insertions(cell.text, original.text)
+    if added is None:
+        # It may be another release's wording, which must not be marked as an answer.
+        writing.add(LOOSE, new_lines(cell.text, original.text), replace(cell, outputs=[]))
+        return False
+    writing.add(name, added, cell)
+    return True
+
+
+def as_markdown(passages: list[tuple[str, Cell]], notebook: File, pictures: Pictures) -> str:
+    """The passages as one text, with its pictures. Text that was there twice is given once."""
+    distinct = dict(passages)
+    if len(distinct) > _MAX_PASSAGES:
+        pictures.remarks.not_read(notebook, "has too many added cells to read them all")
+    parts = []
+    for text, cell in list(distinct.items())[:_MAX_PASSAGES]:
+        if cell.kind == "markdown":
+            parts.append(printable(pictures.inline(text, _attachments(cell), notebook)))
+        else:
+            parts += [_fenced(text), *_outputs(cell, notebook, pictures)]
+    return "\n\n".join(parts)
+
+
+def _fenced(text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", text))])
+    return f"{fence}\n{printable(text)}\n{fence}"
+
+
+def _attachments(cell: Cell) -> dict[str, str]:
+    return {
+        name: joined(next(iter(formats.values())))
+        for name, formats in cell.attachments.items()
+        if formats and isinstance(formats, dict)
+    }
+
+
+def _outputs(cell: Cell, notebook: File, pictures: Pictures) -> Iterator[str]:
+    """What a code cell printed, and then what it drew."""
+    printed, drawn = [], []
+    for output in cell.outputs[:_MAX_PASSAGES]:
+        formats = (field_of(output, "data", kind) for kind in RASTER_TYPES)
+        if picture := next(filter(None, formats), None):
+            drawn.append(pictures.from_base64(joined(picture), "output", notebook))
+        else:
+            texts = (field_of(output, "data", f"text/{k}") for k in ("markdown", "latex", "plain"))
+            text = joined(field_of(output, "text") or next(filter(None, texts), ""))
+            printed.append(text[: MAX_OUTPUT + 1].replace("\r\n", "\n").rstrip())
+    if text := "\n".join(filter(None, printed)):
+        text = re.sub(r"\x1b\[[\d;]*m", "", text[:MAX_OUTPUT]) + (
+            "\n[more output, not shown]" if len(text) > MAX_OUTPUT else ""
+        )
+        yield _fenced(text)
+    yield from drawn

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
+from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -32,6 +33,18 @@ def choose(files: Sequence[File], usual_name: str, order: Order) -> File | None:
     return files[0]
 
 
+def shared_folders(file: File, other: File | None) -> int:
+    """How many folders, from the top, the two files have in common."""
+    pairs = zip(file.path[:-1], other.path[:-1] if other else (), strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+
+
+def without_counter(name: str) -> str:
+    """`a4.zip` for `a4 (2).zip` or `a4-1.zip`."""
+    stem, dot, suffixes = name.partition(".")
+    return _COUNTER.sub("", stem) + dot + suffixes
+
+
 def _branch(
     branches: dict[str, list[File]], depth: int, usual_name: str, order: Order
 ) -> str | None:
@@ -51,7 +64,7 @@ def _branch(
             return [int(number) for number in re.findall(r"\d{1,20}", name)]
 
     def saved(name: str) -> Any:
-        if name.lower().endswith(".zip"):
+        if depth in branches[name][0].archives:
             return max(file.saved for file in branches[name]) or None
 
     def named(name: str) -> Any:
@@ -73,5 +86,5 @@ def _only_best(names: list[str], key: Callable[[str], Any]) -> str | None:
 
 def _series(name: str) -> str:
     """What `a4.zip` shares with `a4 (2).zip`, and `attempt9` with `attempt10`."""
-    path = PurePosixPath(name)
+    path = PurePosixPath(re.sub(r"\.tar\.\w+$", ".tar", name))
     return re.sub(r"\d+", "#", _COUNTER.sub("", path.stem)).casefold() + path.suffix

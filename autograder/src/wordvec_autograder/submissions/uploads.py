@@ -1,40 +1,19 @@
-"""List what a student sent, zips included, without unpacking it or following a link."""
+"""List the files in a folder or a zip, without unpacking them or following a link."""
 
-import io
 import os
 import re
-import shutil
 import stat
-import struct
-import tempfile
 import zipfile
-import zlib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import IO
 
-from wordvec_autograder.submissions.submission import Unusable
+from wordvec_autograder.submissions.faults import Unusable
 
 MB = 1_000_000
-MAX_UPLOAD = 500 * MB
-"""For one zip, and for all of a student's files once unpacked. Clutter is not unpacked."""
-MAX_FILES = 5_000
-MAX_ZIP_INDEX = 60 * MB  # some 400,000 names: many virtual environments
-MAX_ZIP_DEPTH = 3
-
-DAMAGED = (
-    zipfile.BadZipFile,
-    zlib.error,
-    struct.error,
-    EOFError,
-    RuntimeError,
-    ValueError,
-    OverflowError,
-)
-"""What zipfile raises for a cut-off, corrupt or encrypted archive."""
+_UTF8_FLAG = 0x800
 
 _CLUTTER = re.compile(
     r"__MACOSX|__pycache__|site-packages|node_modules|venv|conda-meta|_?build|.*\.egg-info"
@@ -45,19 +24,28 @@ _CLUTTER = re.compile(
 @dataclass(frozen=True)
 class File:
     path: tuple[str, ...]
-    """From the student's folder down. A zip counts as a folder."""
+    """From the student's folder down. An archive counts as a folder."""
     size: int
     open: Callable[[], IO[bytes]]
     special: bool = False
     """A link, a pipe or a device."""
     saved: tuple[int, ...] = ()
-    """The date that a student's own zip records for it."""
+    """The date that a student's own archive records for it."""
     trusted: bool = False
     """Laid in the student's folder by the instructor's side, rather than uploaded."""
+    archives: tuple[int, ...] = ()
+    """The positions in `path` that are archives."""
+    head: bytes = b""
+    """Its first bytes, once `unpack` has seen it."""
 
     @property
     def name(self) -> str:
         return self.path[-1]
+
+    @property
+    def suffix(self) -> str:
+        _, dot, suffix = self.name.lower().rpartition(".")
+        return dot + suffix if dot else ""
 
     @property
     def shown(self) -> str:
@@ -89,12 +77,62 @@ def disk_files(path: Path, above: tuple[str, ...] = ()) -> Iterator[File]:
                 yield from disk_files(child, here)
 
 
+def open_zip(file: Path | IO[bytes]) -> zipfile.ZipFile:
+    """A zip with its names decoded. Raises BadZipFile if it is not one."""
+    try:
+        archive = zipfile.ZipFile(file)
+    except UnicodeDecodeError as error:
+        raise zipfile.BadZipFile("A name is marked as UTF-8, and is not.") from error
+    # The two names differ where zipfile has found a Unicode one in the entry's extra field.
+    entries = [
+        entry
+        for entry in archive.infolist()
+        if not (entry.flag_bits & _UTF8_FLAG or entry.filename.isascii())
+        and entry.filename == entry.orig_filename
+    ]
+    names = decode_names([entry.filename.encode("cp437") for entry in entries])
+    for entry, name in zip(entries, names, strict=True):
+        archive.NameToInfo.pop(entry.filename, None)
+        entry.filename, archive.NameToInfo[name] = name, entry
+    return archive
+
+
+def decode_names(names: list[bytes]) -> list[str]:
+    """One archive's names, whose encoding is not stated: UTF-8, Chinese Windows's, or DOS's."""
+    parts = {part for name in names for part in name.split(b"/")}
+    utf8 = {part: _decoded(part, "utf-8") for part in parts}
+    # Common Chinese characters are two such bytes, which accented Latin letters seldom are.
+    chinese = any(
+        not utf8[part] and re.search(rb"[\xa1-\xfe]{2}", part) and _decoded(part, "gbk")
+        for part in parts
+    )
+
+    def decode(part: bytes) -> str:
+        # Short GBK names can pass for UTF-8, but then as two-byte characters only.
+        if chinese and max(utf8[part], default="") < "\u0800" and (text := _decoded(part, "gbk")):
+            return text
+        return utf8[part] or part.decode("cp437")
+
+    return ["/".join(map(decode, name.split(b"/"))) for name in names]
+
+
+def _decoded(name: bytes, encoding: str) -> str:
+    try:
+        return name.decode(encoding)
+    except UnicodeDecodeError:
+        return ""
+
+
+def member_path(name: str) -> tuple[str, ...]:
+    """A name in an archive as a path. One that is absolute or has a drive gets a leading ".."."""
+    name = re.sub(r"^([A-Za-z]:)?/+", "../", name.replace("\\", "/"))
+    return tuple(part for part in name.split("/") if part not in ("", "."))
+
+
 def zip_files(archive: zipfile.ZipFile) -> Iterator[File]:
-    """An archive's files. A name that is absolute or has a drive gets a leading ".."."""
+    """An archive's files, without its folders."""
     for entry in archive.infolist():
-        name = re.sub(r"^([A-Za-z]:)?/+", "../", entry.filename.replace("\\", "/"))
-        path = tuple(part for part in name.split("/") if part not in ("", "."))
-        if path and not name.endswith("/"):
+        if (path := member_path(entry.filename)) and not entry.filename.endswith(("/", "\\")):
             link = stat.S_ISLNK(entry.external_attr >> 16)
             yield File(path, entry.file_size, partial(_open, archive, entry), link, entry.date_time)
 
@@ -104,63 +142,3 @@ def _open(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise Unusable("refused", "A zip in the upload does not use the ordinary compression.")
     return archive.open(entry)
-
-
-def unpack(files: Iterable[File], stack: ExitStack, notes: list[str]) -> list[File]:
-    """One student's files with each zip replaced by its contents; `stack` keeps those open."""
-    found: list[File] = []
-    count = size = 0
-
-    def visit(level: Iterable[File], depth: int) -> None:
-        nonlocal count, size
-        for file in _screened(level):
-            count, size = count + 1, size + file.size
-            if count > MAX_FILES:
-                raise Unusable("refused", f"The upload holds more than {MAX_FILES:,} files.")
-            if size > MAX_UPLOAD:
-                raise Unusable("refused", f"The upload comes to more than {MAX_UPLOAD // MB} MB.")
-            if not file.name.lower().endswith(".zip"):
-                found.append(file)
-            elif depth == MAX_ZIP_DEPTH:
-                raise Unusable("refused", f"The zips are nested more than {depth} deep.")
-            else:
-                visit(_contents(file, stack, notes), depth + 1)
-
-    visit(files, 0)
-    return found
-
-
-def _screened(files: Iterable[File]) -> Iterator[File]:
-    listed = list(files)
-    environments = {file.path[:-1] for file in listed if file.name == "pyvenv.cfg"}
-    for file in listed:
-        if ".." in file.path:
-            raise Unusable("refused", f"{file.shown} is a path that leads out of the upload.")
-        folders = (file.path[:end] for end in range(2, len(file.path)))
-        if any(map(is_clutter, file.path[1:])) or not environments.isdisjoint(folders):
-            continue
-        if file.special:
-            raise Unusable("refused", f"{file.shown} is a link, or otherwise not a plain file.")
-        yield file
-
-
-class _SmallReads(io.BufferedReader):
-    """zipfile reads an archive's whole index in one call, however large it claims to be."""
-
-    def read(self, size: int | None = -1) -> bytes:
-        if size is not None and size > MAX_ZIP_INDEX:
-            raise Unusable("refused", "A zip in the upload lists too many files.")
-        return super().read(size)
-
-
-def _contents(file: File, stack: ExitStack, notes: list[str]) -> list[File]:
-    # A zip is read by seeking, which is slow inside another zip, so work on a copy.
-    copy = stack.enter_context(tempfile.TemporaryFile(buffering=0))  # noqa: SIM115
-    try:
-        with file.open() as stream:
-            shutil.copyfileobj(stream, copy)
-        archive = stack.enter_context(zipfile.ZipFile(_SmallReads(copy)))
-    except DAMAGED:
-        notes.append(f"{file.shown} is damaged, or is not a zip.")
-        return []
-    return [replace(inner, path=file.path + inner.path) for inner in zip_files(archive)]
