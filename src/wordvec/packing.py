@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from wordvec.errors import WordvecError
 from wordvec.files import replacing
-from wordvec.sources import compilable, find_helpers, parse
+from wordvec.sources import compilable, find_helpers, imports_of, parse
 from wordvec.workspace import EXERCISES, exercise_path, notebook_file
 
 _PLACEHOLDER = "YOUR ANSWER HERE"
@@ -75,7 +75,7 @@ def _helpers(module: Path, folders: list[Path]) -> dict[str, Path]:
                 return paths[name].read_bytes()
         return None
 
-    find_helpers(module.name, parse(compilable(module.read_bytes())), read)
+    find_helpers(module.name, imports_of(parse(compilable(module.read_bytes()))), read)
     return paths
 
 

@@ -5,8 +5,10 @@ import codecs
 import re
 import sys
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterator
 from importlib.util import decode_source
+from typing import NamedTuple
 
 _WIDE_ENCODINGS = {
     "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),  # first: UTF-16's mark is a prefix
@@ -17,6 +19,13 @@ _LIBRARIES = {"numpy", "scipy", "cupy", "wordvec", "wordvec_autograder"}
 _RESERVED = {*sys.stdlib_module_names, *_LIBRARIES, "sitecustomize", "usercustomize"}
 _HOMEMADE_NAME = re.compile(r"my_\w+|(my|\w+_)?(helpers?|utils?|functions)|common|a\d(_\w+)?")
 _EXERCISES = "wordvec.exercises."
+
+
+class Import(NamedTuple):
+    file: str
+    own: bool
+    """It cannot be a library, only a file of the student's."""
+    conditional: bool
 
 
 def compilable(source: bytes) -> bytes:
@@ -74,25 +83,32 @@ def imported_files(statement: ast.AST) -> dict[str, bool]:
     }
 
 
-def find_helpers(
-    name: str, tree: ast.Module | None, read: Callable[[str], bytes | None]
-) -> tuple[dict[str, bytes], list[str]]:
-    """The student's files that the module `name` imports, directly or through one another.
+def imports_of(tree: ast.Module | None) -> list[Import]:
+    """The imports that may be of the student's own files."""
+    found = {
+        Import(file, own, conditional)
+        for statement, conditional in (statements(tree) if tree else ())
+        for file, own in imported_files(statement).items()
+    }
+    return sorted(found)
 
-    `read` gives a file's content from its name, or None. Returns the files that were found, and
-    the names of those that were not, though they are the student's own and are always imported.
+
+def find_helpers(
+    name: str, imports: list[Import], read: Callable[[str], bytes | None]
+) -> list[str]:
+    """Call `read` once for each file that the module `name` imports, directly or through another.
+
+    `read` gives a file's content from its name, or None. Returns the names of the files that it
+    could not give, though they are the student's own and are always imported.
     """
-    found: dict[str, bytes] = {}
-    asked, needed = {name}, set()
-    pending = [(tree, False)]
+    pending, asked, found, needed = deque(imports), {name}, {name}, set()
     while pending:
-        tree, optional = pending.pop()
-        for statement, conditional in statements(tree) if tree else ():
-            for file, own in imported_files(statement).items():
-                if own and not (optional or conditional):
-                    needed.add(file)
-                if file not in asked and (source := read(file)) is not None:
-                    found[file] = source
-                    pending.append((parse(compilable(source)), optional or conditional))
-                asked.add(file)
-    return dict(sorted(found.items())), sorted(needed - {name, *found})
+        file, own, conditional = pending.popleft()
+        if own and not conditional:
+            needed.add(file)
+        if file not in asked and (source := read(file)) is not None:
+            found.add(file)
+            further = imports_of(parse(compilable(source)))
+            pending += [i._replace(conditional=conditional or i.conditional) for i in further]
+        asked.add(file)
+    return sorted(needed - found)

@@ -252,6 +252,10 @@ def test_compression_that_could_hide_its_size_is_refused(tmp_path):
     assert read_folder(tmp_path / "student", A).problem == "refused"
 
 
+def test_endless_folders_are_refused():
+    assert read({"a/" * 150 + MODULE: solution()}).problem == "refused"
+
+
 def test_a_huge_module_and_endless_nesting_are_refused():
     assert read({MODULE: b"#" * (modules.MAX_MODULE + 1)}).problem == "refused"
     nested = pack()

@@ -103,6 +103,13 @@ def test_text_typed_over_the_question_is_loose():
     assert (work.answers, work.loose_text) == ({}, "Scaling cancels out.")
 
 
+def test_a_few_words_typed_inside_a_questions_line_are_loose():
+    def type_in(cells, at):
+        cells[at - 1]["source"] = "".join(cells[at - 1]["source"]).replace("100.", "100. Same!")
+
+    assert "Same!" in edited(type_in).loose_text
+
+
 def test_another_releases_wording_is_not_the_students():
     def reword(cells, at):
         cells[at - 1]["source"] = "".join(cells[at - 1]["source"]) + "\n\n**(z)** Since dropped."
@@ -151,6 +158,17 @@ def test_a_picture_in_the_upload_is_put_into_the_answer(link):
     assert (work.answers, work.documents) == ({FIRST: f"![]({PNG_ADDRESS})"}, {})
 
 
+def test_two_pasted_pictures_of_one_name_are_both_kept():
+    def paste(cells, at):
+        cells[at + 1 : at + 1] = [
+            cell("markdown", "![](attachment:image.png)")
+            | {"attachments": {"image.png": {"image/png": PNG_BASE64[:size]}}}
+            for size in (40, 44)
+        ]
+
+    assert edited(paste).answers[FIRST].count("data:") == 2
+
+
 def test_a_picture_that_cannot_be_shown_is_mentioned():
     assert "gone.png" in answered("![](gone.png)").notes[0]
     work = answered("![](attachment:a)", attachments={"a": {"image/svg+xml": "PHN2Zy8+"}})
@@ -181,7 +199,7 @@ def test_documents_are_kept(name, content):
 
 
 def test_a_workspaces_clutter_is_not_documents(tmp_path):
-    write_edition(Course.find(), tmp_path, [A])
+    write_edition(Course.find(), tmp_path, [A, "a2", "a3"])
     clutter = {
         "LICENSE.txt": "MIT",
         "timestamp.txt": "2027-03-05",
@@ -201,6 +219,19 @@ def test_a_workspaces_clutter_is_not_documents(tmp_path):
     work = read_folder(lay_out(tmp_path, clutter), A)
     assert (work.documents, work.loose_text, work.unread, work.notes) == ({}, "", (), ())
     assert work.untouched
+
+
+def test_a_name_that_mentions_another_assignment_does_not_hide_a_document():
+    files = {
+        MODULE: solution(),
+        "answers.pdf": "%PDF-",
+        "a3.png": PNG,
+        "a2_language_models.py": Course.find().reference("a2").read_bytes(),
+    }
+    assert list(read({"a2.zip": zipped(files)}).documents) == [
+        "a2.zip/answers.pdf",
+        "a2.zip/a3.png",
+    ]
 
 
 def test_documents_past_the_limits_are_named():

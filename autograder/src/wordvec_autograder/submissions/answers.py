@@ -6,14 +6,12 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from wordvec_autograder.submissions.cells import Cell, Json, field_of, joined
-from wordvec_autograder.submissions.edits import insertions, new_lines, words_of
-from wordvec_autograder.submissions.pictures import RASTER_TYPES, Pictures
+from wordvec_autograder.submissions.edits import changed_lines, insertions, new_lines, words_of
+from wordvec_autograder.submissions.pictures import Pictures
 from wordvec_autograder.submissions.uploads import File, printable
 
 LOOSE = ""
 """In place of a grade id, for writing that belongs to no one question."""
-MAX_OUTPUT = 2_000
-"""Characters of a code cell's printed output, which must leave room for the text below it."""
 _MAX_PASSAGES = 200
 
 
@@ -121,7 +119,8 @@ def _add_edits(writing: Writing, name: str, cell: Cell, original: Cell) -> bool:
     added = None if original.kind == "code" else insertions(cell.text, original.text)
     if added is None:
         # It may be another release's wording, which must not be marked as an answer.
-        writing.add(LOOSE, new_lines(cell.text, original.text), replace(cell, outputs=[]))
+        lines = (changed_lines if name else new_lines)(cell.text, original.text)
+        writing.add(LOOSE, lines, replace(cell, printed="", drawn=()))
         return False
     writing.add(name, added, cell)
     return True
@@ -129,45 +128,20 @@ def _add_edits(writing: Writing, name: str, cell: Cell, original: Cell) -> bool:
 
 def as_markdown(passages: list[tuple[str, Cell]], notebook: File, pictures: Pictures) -> str:
     """The passages as one text, with its pictures. Text that was there twice is given once."""
-    distinct = dict(passages)
+    # Jupyter can give two pasted pictures one name, so equal text alone does not make a copy.
+    distinct = {(text, *cell.attachments.values(), *cell.drawn): cell for text, cell in passages}
     if len(distinct) > _MAX_PASSAGES:
         pictures.remarks.not_read(notebook, "has too many added cells to read them all")
     parts = []
-    for text, cell in list(distinct.items())[:_MAX_PASSAGES]:
+    for (text, *_), cell in list(distinct.items())[:_MAX_PASSAGES]:
         if cell.kind == "markdown":
-            parts.append(printable(pictures.inline(text, _attachments(cell), notebook)))
+            parts.append(printable(pictures.inline(text, cell.attachments, notebook)))
         else:
-            parts += [_fenced(text), *_outputs(cell, notebook, pictures)]
+            parts += map(_fenced, filter(None, [text, cell.printed]))
+            parts += [pictures.from_base64(data, "output", notebook) for data in cell.drawn]
     return "\n\n".join(parts)
 
 
 def _fenced(text: str) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", text))])
     return f"{fence}\n{printable(text)}\n{fence}"
-
-
-def _attachments(cell: Cell) -> dict[str, str]:
-    return {
-        name: joined(next(iter(formats.values())))
-        for name, formats in cell.attachments.items()
-        if formats and isinstance(formats, dict)
-    }
-
-
-def _outputs(cell: Cell, notebook: File, pictures: Pictures) -> Iterator[str]:
-    """What a code cell printed, and then what it drew."""
-    printed, drawn = [], []
-    for output in cell.outputs[:_MAX_PASSAGES]:
-        formats = (field_of(output, "data", kind) for kind in RASTER_TYPES)
-        if picture := next(filter(None, formats), None):
-            drawn.append(pictures.from_base64(joined(picture), "output", notebook))
-        else:
-            texts = (field_of(output, "data", f"text/{k}") for k in ("markdown", "latex", "plain"))
-            text = joined(field_of(output, "text") or next(filter(None, texts), ""))
-            printed.append(text[: MAX_OUTPUT + 1].replace("\r\n", "\n").rstrip())
-    if text := "\n".join(filter(None, printed)):
-        text = re.sub(r"\x1b\[[\d;]*m", "", text[:MAX_OUTPUT]) + (
-            "\n[more output, not shown]" if len(text) > MAX_OUTPUT else ""
-        )
-        yield _fenced(text)
-    yield from drawn

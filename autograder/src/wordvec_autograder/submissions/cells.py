@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from itertools import chain, islice, pairwise
 from typing import Any
 
-from wordvec_autograder.submissions.pictures import MAX_ANSWER, shorten
+from wordvec_autograder.submissions.pictures import MAX_ANSWER, MAX_PICTURES, RASTER_TYPES, shorten
 
 MAX_CELLS = 10_000
 MAX_VALUES = 1_000_000
 """Parsed JSON takes some 100 bytes a value, however short the value is in the file."""
+MAX_OUTPUT = 2_000
+"""Characters of a code cell's printed output, which must leave room for the text below it."""
 
 _CELL_START = re.compile(r'\{\s{0,40}"(attachments|cell_type)"')
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
@@ -33,8 +35,12 @@ class Cell:
     """Stripped, with Unix line endings, and cut well past the limit for an answer."""
     unedited: bool
     """It matches nbgrader's checksum, so it is as some release had it."""
-    attachments: Json
-    outputs: list[Any]
+    attachments: dict[str, str]
+    """Pasted pictures in base 64, by name."""
+    printed: str
+    """The start of its text output."""
+    drawn: tuple[str, ...]
+    """The pictures in its output, in base 64."""
 
     @property
     def answer_id(self) -> str:
@@ -64,14 +70,16 @@ def read_cells(data: bytes) -> tuple[list[Cell], bool]:
     """A notebook's cells and whether that is all of it. Of a damaged one, the intact cells."""
     text = data.decode(json.detect_encoding(data), errors="replace")
     with suppress(ValueError, RecursionError, LookupError, TypeError):
-        if _values_in(text) <= MAX_VALUES and isinstance(cells := json.loads(text)["cells"], list):
+        if values_in(text) <= MAX_VALUES and isinstance(cells := json.loads(text)["cells"], list):
             kept = [_cell(cell) for cell in cells[:MAX_CELLS] if isinstance(cell, dict)]
             return kept, len(cells) <= MAX_CELLS
     return [_cell(cell) for cell in _salvage(text)], False
 
 
-def _values_in(text: str) -> int:
+def values_in(text: str | bytes) -> int:
     """An upper bound on the number of JSON values."""
+    if isinstance(text, bytes):
+        return sum(map(text.count, b",[{"))
     return sum(map(text.count, ",[{"))
 
 
@@ -82,7 +90,7 @@ def _salvage(text: str) -> Iterator[Json]:
     for start, end in islice(pairwise(chain(starts, [len(text)])), MAX_CELLS):
         part = text[start:end]
         with suppress(ValueError, RecursionError):
-            if (count := _values_in(part)) > allowance:
+            if (count := values_in(part)) > allowance:
                 cell = _without_outputs(part)
             else:
                 allowance -= count
@@ -110,16 +118,44 @@ def _without_outputs(part: str) -> Json:
 def _cell(cell: Json) -> Cell:
     source, marks = joined(cell.get("source")), field_of(cell, "metadata", "nbgrader")
     kind = cell["cell_type"] if cell.get("cell_type") in ("code", "raw") else "markdown"
-    attachments, outputs = cell.get("attachments"), cell.get("outputs")
     return Cell(
         kind,
         joined(cell.get("id")),
         joined(field_of(marks, "grade_id")),
         shorten(source.strip(), 4 * MAX_ANSWER).replace("\r\n", "\n"),
         len(source) <= MAX_ANSWER and _matches_checksum(source, kind, marks),
-        attachments if isinstance(attachments, dict) else {},
-        outputs if isinstance(outputs, list) else [],
+        _attachments(cell.get("attachments")),
+        *_outputs(cell.get("outputs")),
     )
+
+
+def _attachments(attachments: Any) -> dict[str, str]:
+    named = attachments.items() if isinstance(attachments, dict) else ()
+    return {
+        name: _picture(formats) or joined(next(iter(formats.values())))
+        for name, formats in islice(named, MAX_PICTURES)
+        if formats and isinstance(formats, dict)
+    }
+
+
+def _picture(formats: Any) -> str:
+    return joined(next(filter(None, (field_of(formats, kind) for kind in RASTER_TYPES)), ""))
+
+
+def _outputs(outputs: Any) -> tuple[str, tuple[str, ...]]:
+    """What a code cell printed, and what it drew."""
+    printed, drawn = [], []
+    for output in outputs[: 2 * MAX_PICTURES] if isinstance(outputs, list) else ():
+        formats = field_of(output, "data")
+        if picture := _picture(formats):
+            drawn.append(picture)
+        else:
+            texts = (field_of(formats, f"text/{kind}") for kind in ("markdown", "latex", "plain"))
+            text = joined(field_of(output, "text") or next(filter(None, texts), ""))
+            printed.append(text[: 2 * MAX_OUTPUT].replace("\r\n", "\n").rstrip())
+    text = re.sub(r"\x1b\[[\d;]*m", "", "\n".join(filter(None, printed)))
+    more = "\n[more output, not shown]" if len(text) > MAX_OUTPUT else ""
+    return text[:MAX_OUTPUT] + more, tuple(drawn)
 
 
 def _matches_checksum(source: str, kind: str, marks: Any) -> bool:

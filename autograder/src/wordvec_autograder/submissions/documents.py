@@ -3,6 +3,7 @@
 import json
 import re
 
+from wordvec_autograder.submissions.attempts import shared_folders
 from wordvec_autograder.submissions.faults import Unusable
 from wordvec_autograder.submissions.modules import is_python
 from wordvec_autograder.submissions.notebooks import is_notebook
@@ -28,14 +29,22 @@ _EDITION_README = "# Word Vectors from Scratch"
 _VECTORS = re.compile(r"(\d+ \d+\r?\n)\S+( -?\d+\.\d\S*){2}|\S+( -?\d+\.\d\S*){8}")
 
 
-def read_documents(files: list[File], assignment: str, pictures: Pictures) -> dict[File, bytes]:
-    """The documents that are not already shown in an answer, in the room that those leave."""
+def read_documents(
+    files: list[File], home: File | None, assignment: str, others: set[str], pictures: Pictures
+) -> dict[File, bytes]:
+    """The documents that are not already shown in an answer, in the room that those leave.
+
+    `home` is the module or the notebook, and `others` the other assignments in the upload.
+    """
     remarks, room = pictures.remarks, MAX_KEPT - pictures.size
     given, shown = _given_folders(files), set(pictures.used)
     candidates = [
         file
         for file in files
-        if file not in shown and _is_document(file) and not _is_clutter(file, assignment, given)
+        if file not in shown
+        and _is_document(file)
+        and not _is_clutter(file, home, given)
+        and not _is_for_another(file, home, assignment, others)
     ]
     found: dict[File, bytes] = {}
     # When room runs out, a report matters more than a folder of plots.
@@ -75,21 +84,29 @@ def _given_folders(files: list[File]) -> set[tuple[str, ...]]:
     return folders
 
 
-def _is_clutter(file: File, assignment: str, given: set[tuple[str, ...]]) -> bool:
-    if _CLUTTER_NAME.fullmatch(file.name.lower()) or _CLUTTER_FOLDERS & set(file.path[1:-1]):
-        return True
+def _own_names(file: File, home: File | None) -> tuple[str, ...]:
+    """Its path without the folders that it shares with the work, which may be called anything."""
+    return file.path[max(1, shared_folders(file, home)) :]
+
+
+def _is_clutter(file: File, home: File | None, given: set[tuple[str, ...]]) -> bool:
+    name, folders, text = file.name.lower(), _own_names(file, home)[:-1], _text(file.head)
     in_given = any(file.path[:end] in given for end in range(1, len(file.path)))
-    if in_given and file.path[-2] != "exercises":
-        return True
-    # The innermost name that mentions an assignment says whose the file is.
-    named = next(filter(None, map(assignments_named, reversed(file.path[1:]))), {assignment})
-    text = _text(file.head)
-    is_data = file.size > MAX_PLAIN_TEXT or "data" in file.path[1:-1] or _VECTORS.match(text)
-    return (
-        assignment not in named
-        or (file.name.lower() == "readme.md" and text.startswith(_EDITION_README))
-        or (file.suffix == ".txt" and bool(is_data))
+    is_data = file.size > MAX_PLAIN_TEXT or "data" in folders or _VECTORS.match(text)
+    return bool(
+        _CLUTTER_NAME.fullmatch(name)
+        or _CLUTTER_FOLDERS.intersection(folders)
+        or (in_given and file.path[-2] != "exercises")
+        or (name == "readme.md" and text.startswith(_EDITION_README))
+        or (file.suffix == ".txt" and is_data)
     )
+
+
+def _is_for_another(file: File, home: File | None, assignment: str, others: set[str]) -> bool:
+    """By the innermost name that mentions one. Where there is no a2, `a2.png` may be answer 2."""
+    mentions = map(assignments_named, reversed(_own_names(file, home)))
+    named = next(filter(None, mentions), {assignment})
+    return assignment not in named and not named.isdisjoint(others)
 
 
 def _is_blank(file: File, data: bytes) -> bool:

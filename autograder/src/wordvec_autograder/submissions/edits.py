@@ -24,6 +24,12 @@ def insertions(text: str, released: str) -> str | None:
     return "\n\n".join(filter(None, [*added, remaining.strip()]))
 
 
+def changed_lines(text: str, released: str) -> str:
+    """The lines of `text` that are not in `released`."""
+    known = [words_of(line) for line in released.splitlines()]
+    return "\n\n".join(line for line in text.splitlines() if words_of(line) not in [[], *known])
+
+
 def new_lines(text: str, released: str) -> str:
     """The lines of `text` that are not `released`'s own, nor small changes to them."""
     known = set(re.findall(r"\w+", released))

@@ -1,10 +1,9 @@
 """Find a student's module among their files, and the other files of theirs that it imports."""
 
-import ast
 import re
 from dataclasses import dataclass, field
 
-from wordvec.sources import compilable, find_helpers, parse
+from wordvec.sources import Import, compilable, find_helpers, imports_of, parse
 from wordvec.workspace import MODULES, module_file
 from wordvec_autograder.submissions.attempts import Order, choose, shared_folders, without_counter
 from wordvec_autograder.submissions.faults import Unusable
@@ -29,7 +28,7 @@ _PAST_LIMIT = "is past the limit on a student's code, and was not read"
 @dataclass(frozen=True)
 class Version:
     source: bytes
-    tree: ast.Module | None
+    imports: list[Import]
     worked: set[str]
     """The tasks that have work in them."""
 
@@ -79,12 +78,15 @@ def sort_modules(files: list[File], release: Release, remarks: Remarks) -> Modul
         elif sum(map(len, parsed)) + len(source) > _MAX_PARSED:
             remarks.not_read(file, _PAST_LIMIT)
         else:
-            tree = parse(source)
-            parsed[source] = Version(source, tree, worked_tasks(tree, release.tasks))
-            found.versions[file] = parsed[source]
+            found.versions[file] = parsed[source] = _version(source, release)
     worked = {file: version for file, version in found.versions.items() if version.worked}
     found.versions = worked or found.versions
     return found
+
+
+def _version(source: bytes, release: Release) -> Version:
+    tree = parse(source)  # not kept: a tree can be hundreds of times the size of its text
+    return Version(source, imports_of(tree), worked_tasks(tree, release.tasks))
 
 
 def choose_module(
@@ -135,7 +137,7 @@ class Helpers:
     def gather(self, module: File, version: Version, assignment: str) -> list[str]:
         """Add those of one version. Returns the names of the ones that it needs and lacks."""
         name = module_file(assignment)
-        return find_helpers(name, version.tree, lambda name: self._read(name, module))[1]
+        return find_helpers(name, version.imports, lambda name: self._read(name, module))
 
     def _read(self, name: str, module: File) -> bytes | None:
         files = [file for file in self.by_name.get(name, []) if file != module]
@@ -144,6 +146,7 @@ class Helpers:
         nearest = max(shared_folders(file, module) for file in files)
         files = [file for file in files if shared_folders(file, module) == nearest]
         beside = [file for file in files if file.path[:-1] == module.path[:-1]]
+        # A numbered name beats the exact one only where the LMS says that it came later.
         exact = [file for file in beside if file.name == name and not self.order]
         file = choose(exact or beside or files, name, self.order) or (beside or files)[0]
         size = file.size + sum(used.size for used in self.used)

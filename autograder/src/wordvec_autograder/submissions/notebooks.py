@@ -5,7 +5,12 @@ from dataclasses import dataclass, field
 
 from wordvec_autograder.submissions.answers import LOOSE, Writing, as_markdown, find_writing
 from wordvec_autograder.submissions.attempts import Order, choose, shared_folders
-from wordvec_autograder.submissions.cells import looks_like_notebook, read_cells
+from wordvec_autograder.submissions.cells import (
+    MAX_VALUES,
+    looks_like_notebook,
+    read_cells,
+    values_in,
+)
 from wordvec_autograder.submissions.pictures import MAX_ANSWER, Pictures, shorten
 from wordvec_autograder.submissions.released import (
     Release,
@@ -62,13 +67,13 @@ def sort_notebooks(
     def priority(file: File) -> tuple[bool, int]:
         return assignment in assignments_named(file.name), shared_folders(file, module)
 
-    size = cell_count = 0
+    size = cell_count = values = 0
     candidates = sorted(filter(is_notebook, files), key=priority, reverse=True)
     for number, file in enumerate(candidates):
         named = assignments_named(file.name)
         named_for_another = bool(named) and assignment not in named
         too_large = file.size > MAX_NOTEBOOK
-        too_many = number >= MAX_NOTEBOOKS or cell_count > _MAX_ALL_CELLS
+        too_many = number >= MAX_NOTEBOOKS or cell_count > _MAX_ALL_CELLS or values > MAX_VALUES
         no_room = too_many or size + file.size > MAX_ALL_NOTEBOOKS
         if named_for_another and (too_large or no_room):
             continue
@@ -79,6 +84,7 @@ def sort_notebooks(
             continue
         cells, whole = read_cells(data)
         size, cell_count = size + len(data), cell_count + len(cells)
+        values += min(values_in(data), MAX_VALUES)
         del data
         owners = assignments_of_notebook(cells)
         if owners == {assignment} or (assignment in owners and not named_for_another):

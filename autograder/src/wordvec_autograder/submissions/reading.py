@@ -77,23 +77,22 @@ def _read(files: list[File], release: Release, order: Order, remarks: Remarks) -
     notebooks = sort_notebooks(files, module, release, remarks)
     pictures = Pictures(files, remarks)
     written = read_written(notebooks, module, release, order, pictures)
-    documents = read_documents(files, assignment, pictures)
+    main = [*graded, *(notebook.file for notebook in written.notebooks)]
+    others = modules.other_assignments + notebooks.other_assignments
+    documents = read_documents(files, next(iter(main), None), assignment, set(others), pictures)
 
     worked = {task for file in graded for task in modules.versions[file].worked}
     in_notebook = _tasks_in(written.notebooks, release, worked)
-    others = modules.other_assignments + notebooks.other_assignments
-    other = mode(others) if others and not (refusal or versions or notebooks.own) else ""
+    holds_this_one = refusal or versions or notebooks.own or in_notebook
+    other = mode(others) if others and not holds_this_one else ""
     name = module_file(assignment)
     problem: Problem | None = "no-module"
     if refusal:
         problem, reason = "refused", refusal
     elif in_notebook and not worked:
-        other, reason = (
-            "",
-            (
-                f"The code is written in the notebook, and only {name} is graded. Copy the "
-                f"functions into {name}, run `wordvec pack {assignment}`, and send the new zip."
-            ),
+        reason = (
+            f"The code is written in the notebook, and only {name} is graded. Copy the "
+            f"functions into {name}, run `wordvec pack {assignment}`, and send the new zip."
         )
     elif other:
         reason = f"These files are for {other}, not {assignment}. Send {assignment}.zip."
@@ -115,7 +114,6 @@ def _read(files: list[File], release: Release, order: Order, remarks: Remarks) -
             f"{', '.join(in_notebook)}."
         )
 
-    main = [*graded, *(notebook.file for notebook in written.notebooks)]
     times = [
         t for top, t in stamps.items() if any(f.path[: len(top)] == top for f in main or documents)
     ]

@@ -14,6 +14,7 @@ from wordvec_autograder.submissions.faults import Unusable
 
 MB = 1_000_000
 _UTF8_FLAG = 0x800
+_MAX_FOLDER_DEPTH = 100
 
 _CLUTTER = re.compile(
     r"__MACOSX|__pycache__|site-packages|node_modules|venv|conda-meta|_?build|.*\.egg-info"
@@ -69,6 +70,8 @@ def is_clutter(name: str) -> bool:
 def disk_files(path: Path, above: tuple[str, ...] = ()) -> Iterator[File]:
     """The file at `path`, or those below it, leaving clutter unvisited."""
     status, here = path.lstat(), (*above, path.name)
+    if len(above) > _MAX_FOLDER_DEPTH:
+        raise Unusable("refused", f"The folders are nested more than {_MAX_FOLDER_DEPTH} deep.")
     if not stat.S_ISDIR(status.st_mode):
         yield File(here, status.st_size, lambda: path.open("rb"), not stat.S_ISREG(status.st_mode))
     elif not (above and os.path.lexists(path / "pyvenv.cfg")):
