@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import tomllib
+from graphlib import TopologicalSorter
 from importlib.metadata import packages_distributions
 
 import pytest
@@ -49,6 +50,29 @@ def test_no_checks_depend_on_another_assignments(repo):
         if re.match(r"wordvec\.checks\.a\d", name)
     }
     assert uses == {(name, name) for name in MODULES}
+
+
+def test_the_checks_have_no_import_cycle(repo):
+    """Imports inside functions and under TYPE_CHECKING count too."""
+    source = repo / "src"
+    files = {
+        ".".join(file.relative_to(source).with_suffix("").parts).removesuffix(".__init__"): file
+        for file in (source / "wordvec/checks").rglob("*.py")
+    }
+
+    def targets(file):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                assert node.level == 0, f"{file} has a relative import"
+                for alias in node.names:
+                    submodule = f"{node.module}.{alias.name}"
+                    yield submodule if submodule in files else node.module
+
+    graph = {name: files.keys() & set(targets(file)) for name, file in files.items()}
+    assert "wordvec.checks.tasks" in graph["wordvec.checks.student"]
+    TopologicalSorter(graph).prepare()  # raises CycleError, which names the modules
 
 
 def test_an_exercise_imports_nothing_of_ours_but_the_backend(reference):

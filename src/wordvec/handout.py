@@ -3,15 +3,25 @@
 import hashlib
 import json
 from collections.abc import Iterable
+from enum import StrEnum, auto
 from pathlib import Path
-from typing import Literal
 
 from wordvec.errors import WordvecError
 from wordvec.files import atomic_write
 from wordvec.workspace import EXERCISES, MODULES, module_file, notebook_file
 
-type Action = Literal["created", "updated", "unchanged", "kept", "corrected"]
-"""`kept` is a file with work in it. `corrected` is one too, whose release has since changed."""
+
+class Action(StrEnum):
+    """What `init_workspace` did with a file."""
+
+    CREATED = auto()
+    UPDATED = auto()
+    UNCHANGED = auto()
+    KEPT = auto()
+    """It has work in it, and was left alone."""
+    CORRECTED = auto()
+    """It was kept too, but its release has changed, and the new one is under `corrections/`."""
+
 
 CORRECTIONS = Path("corrections")
 RECORD = Path(".wordvec/handed-out.json")
@@ -62,20 +72,20 @@ def init_workspace(folder: Path, assignments: Iterable[str] | None = None) -> di
         content, target = _installed(file).read_bytes(), folder / file
         before = record.get(file.as_posix())
         if not target.exists():
-            actions[file] = "created"
+            actions[file] = Action.CREATED
         elif (current := target.read_bytes()) == content:
-            actions[file] = "unchanged"
+            actions[file] = Action.UNCHANGED
         elif _digest(current) == before:
-            actions[file] = "updated"
+            actions[file] = Action.UPDATED
         else:
-            actions[file] = "kept" if before == _digest(content) else "corrected"
+            actions[file] = Action.KEPT if before == _digest(content) else Action.CORRECTED
 
-        if actions[file] in ("created", "updated"):
+        if actions[file] in (Action.CREATED, Action.UPDATED):
             atomic_write(target, content)
             # Only what is written here is recorded: a package installed from the student's
             # own folder holds their work, which must never pass for an untouched stub.
             record[file.as_posix()] = _digest(content)
-        elif actions[file] == "corrected":
+        elif actions[file] == Action.CORRECTED:
             atomic_write(folder / CORRECTIONS / file.name, content)
     atomic_write(folder / RECORD, json.dumps(record, indent=1).encode())
     return actions

@@ -5,10 +5,10 @@ import pytest
 from wordvec.checks.calls import Server
 from wordvec.checks.common.portability import portable, vectorised
 from wordvec.checks.display import describe_task
-from wordvec.checks.expect import expect_close
+from wordvec.checks.expect import expect_close, suspecting
 from wordvec.checks.runner import run_tasks
 from wordvec.checks.student import Student
-from wordvec.checks.tasks import Assignment
+from wordvec.checks.tasks import Assignment, CheckFailed, Hint
 
 TOY = Assignment("a1", "Toy")
 double = TOY.task("double", 6, "Chapter 1, Doubling")
@@ -16,7 +16,7 @@ negate = TOY.task("negate", 4, "Chapter 1, Signs")
 
 
 @double.part("values")
-def _(student, rng):
+def _doubles(student, rng):
     x = rng.normal(size=3)
     expect_close(student.double(x), x + x, "the result")
 
@@ -26,7 +26,7 @@ vectorised(double, lambda rng, n: (rng.normal(size=n),))
 
 
 @negate.part("values")
-def _(student, rng):
+def _negates(student, rng):
     x = rng.normal(size=3)
     expect_close(student.negate(x), -x, "the result")
 
@@ -74,6 +74,24 @@ def test_a_syntax_error_points_to_its_line(grade):
     results = grade("def double(x) return x")
     assert [result.points for result in results] == [0, 0]
     assert "line 3" in describe_task(results[0])
+
+
+@pytest.mark.parametrize(
+    ("error", "hinted"),
+    [("IndexError", True), ("IndexError('a: b')", True), ("KeyError('raised IndexError')", False)],
+)
+def test_a_hint_for_an_exception_goes_by_its_type(tmp_path, error, hinted):
+    (path := tmp_path / "a1_counts.py").write_text(f"def double(x): raise {error}")
+    hint = Hint("past-the-end", "Stay inside the text.")
+    with pytest.raises(CheckFailed) as failure, suspecting(hint, IndexError):
+        Student(TOY, Server(path)).double(1)
+    assert failure.value.hint == (hint if hinted else None)
+
+
+def test_a_stub_that_another_task_calls_is_named(grade):
+    doubled, _ = grade("def double(x): return add(x)\ndef add(x): raise NotImplementedError")
+    assert doubled.parts[0].stub == "add"
+    assert describe_task(doubled).endswith("Write add.")
 
 
 def test_points_are_built_in_floats(grade):

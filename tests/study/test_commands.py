@@ -26,6 +26,17 @@ def append(path, text):
     path.write_text(path.read_text() + text)
 
 
+def test_init_can_report_as_json(tmp_path):
+    def actions():
+        return json.loads(run(tmp_path, "init", "--json", ".", "a4")[1])
+
+    assert set(actions().values()) == {"created"}
+    append(tmp_path / A4, "# my work\n")
+    again = actions()
+    assert again.pop(A4.as_posix()) == "kept"
+    assert set(again.values()) == {"unchanged"}
+
+
 def test_check_tells_a_newcomer_where_to_start(tmp_path):
     assert run(tmp_path, "init", "course")[0] == 0
     status, output = run(tmp_path / "course/assignments/a4", "check", "a4")

@@ -40,6 +40,13 @@ def test_the_reference_functions_give_the_same_scores(planted, reference):
     assert scores["SimLex-999"].value == pytest.approx(library.value, abs=1e-4)
 
 
+def test_a_set_is_labelled_by_its_measure_whatever_its_name(royals, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "Google analogies.txt").write_text("king queen 8\nman woman 2\n")
+    rows = repr(evaluate(royals, "Google analogies.txt")).splitlines()[-2:]
+    assert "Spearman" in rows[0] and "accuracy" in rows[1]
+
+
 def test_no_coverage_gives_no_score(royals):
     scores = evaluate(royals.subset(["nothing", "café"]))
     assert all(math.isnan(score.value) and score.covered == 0 for score in scores.values())

@@ -6,7 +6,8 @@ lists, tuples and dicts of those, so that the grader can run this end in a confi
 A request has `function` (a name in the module) or `job` ("package.module:function", given code
 that takes the module first), `args`, `device` and `count_lines`. A reply has either `value`,
 `changed` (pairs of position and new value, for arguments that the call altered) and `lines`,
-or `fault` (a key of FAULTS), `message` and `line`.
+or `fault` (a key of FAULTS), `message` and `line`. The message of a "todo" is the stub's name,
+and that of an "exception" is its type's name, then a colon if any text follows.
 """
 
 import copy

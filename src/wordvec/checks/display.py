@@ -45,7 +45,7 @@ def describe_task(result: TaskResult, colour: bool = False) -> str:
         return head.rstrip()
     if result.status != "failed":
         part = next(part for part in result.parts if part.status == result.status)
-        own_stub = part.message == f"Write {result.name}."
+        own_stub = part.stub == result.name
         return f"{head}  {f'Read {result.section}.' if own_stub else part.message}"
 
     lines = [head.rstrip()]

@@ -51,7 +51,7 @@ def suspecting(hint: Hint, raised: type[Exception] | None = None) -> Iterator[No
     try:
         yield
     except CheckFailed as failure:
-        if raised is None or f"raised {raised.__name__}" in failure.message:
+        if raised is None or failure.error_type == raised.__name__:
             failure.hint = failure.hint or hint
         raise
 

@@ -13,6 +13,24 @@ from wordvec.checks.tasks import CheckFailed, Hint, NotWritten, Part, Task
 
 PUBLIC_SEED = 2013
 
+# A part's inputs are seeded by its id with spaces for underscores, or by its key here. Students
+# are never shown these keys. Editing one changes the inputs, and so may change a class's grades.
+_SEED_KEYS = {
+    "cbow_vectors": "CBOW",
+    "float32_and_cupy": "float32 and CuPy",
+    "grad_hidden": "grad_hidden",
+    "grad_noise": "grad_noise",
+    "grad_output": "grad_output",
+    "grad_outputs": "grad_outputs",
+    "grad_path": "grad_path",
+    "grad_true": "grad_true",
+    "held_out_perplexity": "held-out perplexity",
+    "never_waits_for_the_gpu": "never waits for the GPU",
+    "skipgram_vectors": "skip-gram",
+    "svd_vectors": "SVD vectors",
+    "tree_vectors": "skip-gram on the tree",
+}
+
 Status = Literal["passed", "failed", "todo", "waiting"]
 
 
@@ -25,6 +43,8 @@ class PartResult:
     call: str = ""
     """The failing call, written out, when it is small enough to read."""
     line: str = ""
+    stub: str = ""
+    """The function that is still to write, when the status is "todo"."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +65,9 @@ class TaskResult:
 
 
 def generator(seed: int, task: Task, part: Part) -> np.random.Generator:
-    """A stream for this part alone, so that a task gets the same inputs when run by itself."""
-    return np.random.default_rng([seed, zlib.crc32(f"{task.name}/{part.name}".encode())])
+    """Return the part's own random generator, so that no other part affects its inputs."""
+    key = _SEED_KEYS.get(part.id, part.id.replace("_", " "))
+    return np.random.default_rng([seed, zlib.crc32(f"{task.name}/{key}".encode())])
 
 
 def run_part(student: Student, task: Task, part: Part, seed: int = PUBLIC_SEED) -> PartResult:
@@ -55,7 +76,7 @@ def run_part(student: Student, task: Task, part: Part, seed: int = PUBLIC_SEED) 
         with np.errstate(all="ignore"):  # the checks themselves report NaN and infinity
             part.check(student, generator(seed, task, part))
     except NotWritten as stub:
-        return PartResult(part.name, "todo", stub.message)
+        return PartResult(part.name, "todo", stub.message, stub=stub.function)
     except CheckFailed as failure:
         call = show_call(*student.last_call) if student.last_call else ""
         return PartResult(part.name, "failed", failure.message, failure.hint, call, failure.line)
@@ -94,18 +115,19 @@ def _run_task(
     waits_for: list[str],
     judge: Callable[[Student, Task, Part], PartResult],
 ) -> TaskResult:
+    names = {part.id: part.name for part in task.parts}
     results: dict[str, PartResult] = {}
     for part in task.parts:
-        passed = {name for name, result in results.items() if result.status == "passed"}
-        blockers = [name for name in part.after if name not in passed] + waits_for
+        passed = {part_id for part_id, result in results.items() if result.status == "passed"}
+        blockers = [names[other] for other in part.after if other not in passed] + waits_for
         if part.after_any and passed.isdisjoint(part.after_any):
-            blockers.append(" or ".join(part.after_any))
+            blockers.append(" or ".join(names[other] for other in part.after_any))
         if blockers:
             message = f"Waits for {', '.join(blockers)}."
-            results[part.name] = PartResult(part.name, "waiting", message)
+            results[part.id] = PartResult(part.name, "waiting", message)
         else:
-            results[part.name] = judge(student, task, part)
-    earned = sum(part.weight for part in task.parts if results[part.name].status == "passed")
+            results[part.id] = judge(student, task, part)
+    earned = sum(part.weight for part in task.parts if results[part.id].status == "passed")
     points = round(task.points * earned / sum(part.weight for part in task.parts), 2)
     parts = tuple(results.values())
     return TaskResult(task.name, points, float(task.points), task.section, parts, root_causes)

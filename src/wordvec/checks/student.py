@@ -96,8 +96,12 @@ class Student:
         if "fault" not in reply:
             return reply
         if reply["fault"] == "todo":
-            raise NotWritten(f"Write {reply['message']}.")
+            raise NotWritten(reply["message"])
         if reply["fault"] in ("load", "missing"):
             self.last_call = None  # the input had nothing to do with it
         template, hint = _FAULTS[reply["fault"]]
-        raise CheckFailed(template.format(name=name, message=reply["message"]), hint, reply["line"])
+        message = template.format(name=name, message=reply["message"])
+        failure = CheckFailed(message, hint, reply["line"])
+        if reply["fault"] == "exception":
+            failure.error_type = reply["message"].partition(":")[0]
+        raise failure

@@ -3,17 +3,15 @@
 import importlib.util
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from wordvec.errors import WordvecError
 from wordvec.workspace import module_file
 
-if TYPE_CHECKING:
-    from wordvec.checks.student import Student
-
-type Check = Callable[[Student, np.random.Generator], None]
+type Check = Callable[[Any, np.random.Generator], None]
+"""A function of (student, rng). A task only stores it; the runner supplies the `Student`."""
 type Cases = Callable[[np.random.Generator], Iterable[tuple[Any, ...]]]
 """Draws a few argument tuples for a task's function."""
 
@@ -29,13 +27,20 @@ class Hint:
 class CheckFailed(Exception):
     """What was expected and what came, with the likely cause and the student's line if known."""
 
+    error_type = ""
+    """The name of the exception that the student's code raised, if it raised one."""
+
     def __init__(self, message: str, hint: Hint | None = None, line: str = "") -> None:
         super().__init__(message)
         self.message, self.hint, self.line = message, hint, line
 
 
 class NotWritten(CheckFailed):
-    """The call reached a stub."""
+    """The call reached a function that is still a stub."""
+
+    def __init__(self, function: str) -> None:
+        super().__init__(f"Write {function}.")
+        self.function = function
 
 
 @dataclass(frozen=True)
@@ -48,15 +53,18 @@ class Part:
     inputs from the generator, or memorised answers would earn it.
     """
 
+    id: str
+    """Unique in its task. It seeds the part's inputs, so keep it once the part is released."""
     name: str
+    """What students see. Rewording it changes no input and no score."""
     check: Check
     weight: float = 1
     cases: Cases | None = None
     outputs: tuple[int, ...] | None = None
     after: tuple[str, ...] = ()
-    """Earlier parts of this task that must pass before this one is tried."""
+    """The ids of earlier parts of this task that must pass before this one is tried."""
     after_any: tuple[str, ...] = ()
-    """Earlier parts of which one must pass, as proof that the function does some real work."""
+    """The ids of earlier parts of which one must pass, to show that the function does real work."""
     blocks_training: bool = True
     """Whether failing it holds back a training task that needs this function."""
 
@@ -77,17 +85,34 @@ class Task:
     """A training run, not a function. It is tried only when all of `needs` give right values."""
     parts: list[Part] = field(default_factory=list)
 
-    def part(self, name: str, **options: Any) -> Callable[[Check], Check]:
-        """Decorate a function of (student, rng) that raises CheckFailed. Options: see Part."""
+    def part(self, name: str, id: str = "", **options: Any) -> Callable[[Check], Check]:
+        """Return a decorator that adds a check as a part of this task. Options: see Part.
+
+        The check is a function of (student, rng) that raises CheckFailed. The part's `id` is by
+        default that function's name without leading underscores, or else its position.
+        """
 
         def add(check: Check) -> Check:
-            part, earlier = Part(name, check, **options), {other.name for other in self.parts}
-            if unknown := {*part.after, *part.after_any} - earlier:
-                raise ValueError(f"{self.name} has no part {min(unknown)!r} before {name!r}.")
+            part = Part(id or self._default_id(check), name, check, **options)
+            earlier = [other.id for other in self.parts]
+            if part.id in earlier:
+                raise ValueError(
+                    f"{self.name} already has a part with the id {part.id!r}. Give the check of "
+                    f"{name!r} another function name, or pass `id=`."
+                )
+            if unknown := {*part.after, *part.after_any}.difference(earlier):
+                raise ValueError(
+                    f"{self.name} has no part with the id {min(unknown)!r} before {name!r}. "
+                    f"The ids so far are {earlier}."
+                )
             self.parts.append(part)
             return check
 
         return add
+
+    def _default_id(self, check: Check) -> str:
+        name = getattr(check, "__name__", "").lstrip("_")
+        return name if name.isidentifier() else f"part_{len(self.parts) + 1}"
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """A student's round: `init`, `check` and `pack`."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
@@ -12,15 +13,21 @@ from wordvec.errors import WordvecError
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR")],
     assignments: Annotated[list[str] | None, typer.Argument(metavar="aN")] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print what happened to each file as JSON.")
+    ] = False,
 ) -> None:
     """Make a workspace, or bring one up to date. Your work is never overwritten."""
-    from wordvec.handout import CORRECTIONS, init_workspace
+    from wordvec.handout import CORRECTIONS, Action, init_workspace
 
     actions = init_workspace(folder, assignments)
+    if as_json:
+        typer.echo(json.dumps({file.as_posix(): action for file, action in actions.items()}))
+        return
     for file, action in actions.items():
-        if action == "corrected":
+        if action is Action.CORRECTED:
             typer.echo(f"kept       {file}; compare it with the new {CORRECTIONS / file.name}")
-        elif action != "unchanged":
+        elif action is not Action.UNCHANGED:
             typer.echo(f"{action:<10} {file}")
     first = next((file.stem for file in actions if file.suffix == ".ipynb"), "a1")
     typer.echo(f"\nThe workspace is {folder}. In it, open assignments/{first}/{first}.ipynb")

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import cache
 from pathlib import Path
 
@@ -25,13 +26,26 @@ _SLICE = 4096  # candidates at a time
 _STUDENT_STRIDE = 40  # a student's `analogy` takes one question a call, so it gets a sample
 
 
+class Measure(Enum):
+    """What a score's value is."""
+
+    SPEARMAN = auto()
+    ACCURACY = auto()
+
+
+_LABELS = {Measure.SPEARMAN: ("Spearman", ".3f"), Measure.ACCURACY: ("accuracy", ".1%")}
+
+
 @dataclass(frozen=True)
 class Score:
+    """The result on one set, and how much of the set it covers."""
+
     value: float
     """Spearman's correlation, or the share of analogies answered; nan if too little is covered."""
     covered: int
     """The items that were scored: those whose words all have vectors."""
     total: int
+    measure: Measure = field(default=Measure.SPEARMAN, repr=False)
 
     @property
     def coverage(self) -> float:
@@ -45,9 +59,7 @@ class Evaluation(dict[str, Score]):
         width = max(map(len, self), default=0)
         lines = [f"{'Set':<{width}}  {'Measure':<8}  {'Score':>6}  Coverage"]
         for name, score in self.items():
-            measure, layout = (
-                ("accuracy", ".1%") if name.startswith(ANALOGIES) else ("Spearman", ".3f")
-            )
+            measure, layout = _LABELS[score.measure]
             value = "n/a" if np.isnan(score.value) else format(score.value, layout)
             coverage = f"{score.coverage:>4.0%} ({score.covered:,} of {score.total:,})"
             lines.append(f"{name:<{width}}  {measure}  {value:>6}  {coverage}")
@@ -94,11 +106,11 @@ def analogy_score(vectors: Vectors, questions: Sequence[Question]) -> Score:
     rows = np.array([list(map(row_of, question)) for question in questions]).reshape(-1, 4)
     rows = rows[(rows < len(words)).all(axis=1)]
     if not len(rows):
-        return Score(np.nan, 0, len(questions))
+        return Score(np.nan, 0, len(questions), Measure.ACCURACY)
     # Case is ignored: "King" stands for "king", as a given word and as the answer.
     same = np.array([vectors.folded_index[fold(word)] for word in words])
     answers = same[_best_answers(unit_rows(vectors.table[:CANDIDATES]), rows[:, :3], same)]
-    return Score(float(np.mean(answers == rows[:, 3])), len(rows), len(questions))
+    return Score(float(np.mean(answers == rows[:, 3])), len(rows), len(questions), Measure.ACCURACY)
 
 
 def _one_by_one(vectors: Vectors, questions: Sequence[Question]) -> Score:
@@ -107,7 +119,8 @@ def _one_by_one(vectors: Vectors, questions: Sequence[Question]) -> Score:
         for a, b, c, answer in questions
         if all(word in vectors for word in (a, b, c, answer))
     ]
-    return Score(float(np.mean(right)) if right else np.nan, len(right), len(questions))
+    accuracy = float(np.mean(right)) if right else np.nan
+    return Score(accuracy, len(right), len(questions), Measure.ACCURACY)
 
 
 def _best_answers(

@@ -48,7 +48,7 @@ def _id_cases(rng: Generator) -> Iterator[tuple[Any, ...]]:
 
 
 @ONE_HOT.part("picks rows out of a table", weight=4, cases=_id_cases)
-def _picks_rows(student: Student, rng: Generator) -> None:
+def _picks_rows_out_of_a_table(student: Student, rng: Generator) -> None:
     got = student.one_hot(np.array([2, 0]), 3)
     hint = TRANSPOSED if isinstance(got, np.ndarray) and got.shape == (3, 2) else SIZE_FROM_DATA
     expect_close(got, [[0, 0, 1], [1, 0, 0]], "the rows", shape_hint=hint)
@@ -77,7 +77,7 @@ def _repeat_cases(rng: Generator) -> list[tuple[Any, ...]]:
 
 
 @DOCUMENTS.part("words that occur once", weight=3, cases=_single_cases)
-def _single_words(student: Student, rng: Generator) -> None:
+def _words_that_occur_once(student: Student, rng: Generator) -> None:
     got = student.word_document_counts(np.array([0, 1, 2, 1]), np.array([0, 0, 1, 1]), 3, 2)
     expect_close(got, [[1, 0], [1, 1], [0, 1]], "the counts", shape_hint=TRANSPOSED)
     text, counts = _planted_text(rng, 1)
@@ -86,7 +86,13 @@ def _single_words(student: Student, rng: Generator) -> None:
     expect_close(got, counts, "the counts", shape_hint=SIZE_FROM_DATA)
 
 
-@DOCUMENTS.part("repeated words", weight=4, cases=_repeat_cases, after=("words that occur once",))
+@DOCUMENTS.part(
+    "repeated words",
+    id="repeated_words",
+    weight=4,
+    cases=_repeat_cases,
+    after=("words_that_occur_once",),
+)
 def _repeated_words(student: Student, rng: Generator) -> None:
     example = (np.array([0, 1, 0, 2, 1]), np.array([0, 0, 0, 1, 1]), 3, 2)
     for text, counts in (example, np.array([[2, 0], [1, 1], [0, 1]])), _planted_text(rng, 6):
@@ -132,7 +138,7 @@ def _counts(student: Student, words: list[int], window: int) -> Array:
 
 
 @COOCCURRENCE.part("the window", weight=3)
-def _window(student: Student, rng: Generator) -> None:
+def _the_window(student: Student, rng: Generator) -> None:
     """Judged on the middle word's row alone, which a mistake at the ends does not reach."""
     for words, window in (list(range(7)), 2), (rng.permutation(7).tolist(), 1):
         offsets = np.argsort(words) - 3
@@ -150,8 +156,8 @@ def _window(student: Student, rng: Generator) -> None:
         expect_close(got, want, f"row {words[3]}", mistakes, hint=hint)
 
 
-@COOCCURRENCE.part("the ends of the text", weight=2, cases=_distinct_cases, after=("the window",))
-def _ends(student: Student, rng: Generator) -> None:
+@COOCCURRENCE.part("the ends of the text", weight=2, cases=_distinct_cases, after=("the_window",))
+def _the_ends_of_the_text(student: Student, rng: Generator) -> None:
     got = _counts(student, [0, 1, 2, 3], 1)
     want = np.eye(4, k=1) + np.eye(4, k=-1)
     hint = WRAPS if got[0, 3] or got[3, 0] else None
@@ -164,7 +170,7 @@ def _ends(student: Student, rng: Generator) -> None:
     _expect_totals(student, _distinct_cases(rng))
 
 
-_AFTER_ENDS = ("the ends of the text",)
+_AFTER_ENDS = ("the_ends_of_the_text",)
 
 
 @COOCCURRENCE.part("passages", weight=4, cases=_passage_cases, after=_AFTER_ENDS)
@@ -175,7 +181,9 @@ def _passages(student: Student, rng: Generator) -> None:
     _expect_totals(student, _passage_cases(rng))
 
 
-@COOCCURRENCE.part("repeated words", weight=4, cases=_real_cases, after=_AFTER_ENDS)
+@COOCCURRENCE.part(
+    "repeated words", id="repeated_words", weight=4, cases=_real_cases, after=_AFTER_ENDS
+)
 def _repeated_pairs(student: Student, rng: Generator) -> None:
     got = student.cooccurrence_counts(*_text([0, 1, 0, 1]), 2, 1)
     expect_close(got, [[0, 3], [3, 0]], "the counts", hint=BINARISED)

@@ -60,7 +60,7 @@ def _factors(student: Student, matrix: Array, k: int) -> tuple[Any, ...]:
 
 
 @SVD.part("singular values", weight=3, cases=_matrix_cases, outputs=(1,))
-def _values(student: Student, rng: Generator) -> None:
+def _singular_values(student: Student, rng: Generator) -> None:
     for shape, k in _SIZES:
         values = _spectrum(rng, min(shape))
         got = _factors(student, _planted(rng, shape, values, k)[0], k)[1]
@@ -83,7 +83,7 @@ def _vectors(student: Student, matrix: Array, k: int) -> tuple[Array, Any, Array
 
 
 @SVD.part("singular vectors", weight=4)
-def _directions(student: Student, rng: Generator) -> None:
+def _singular_vectors(student: Student, rng: Generator) -> None:
     for matrix, best, k in _trials(rng):
         left, _, right = _vectors(student, matrix, k)
         sides = ("left", left, best, SMALLEST), ("right", right, best.T, RIGHT_TRANSPOSED)
@@ -94,8 +94,8 @@ def _directions(student: Student, rng: Generator) -> None:
             expect(close(factor @ factor.T @ spanned, spanned, atol=1e-3), message, hint)
 
 
-@SVD.part("the three together", weight=3, after=("singular values", "singular vectors"))
-def _together(student: Student, rng: Generator) -> None:
+@SVD.part("the three together", weight=3, after=("singular_values", "singular_vectors"))
+def _the_three_together(student: Student, rng: Generator) -> None:
     for matrix, best, k in _trials(rng):
         left, values, right = _vectors(student, matrix, k)
         rebuilt = left * expect_array(values, "the singular values", (k,)) @ right.T
@@ -109,7 +109,7 @@ def _share_cases(rng: Generator) -> list[tuple[Any, ...]]:
 
 
 @SHARE.part("the share", weight=3, cases=_share_cases)
-def _share(student: Student, rng: Generator) -> None:
+def _the_share(student: Student, rng: Generator) -> None:
     values = np.array([10.0, 5, 3, 2])
     mistakes = {SQUARED: 125 / 138, OFF_BY_ONE: 0.9}
     expect_close(student.singular_value_share(values, 2), 0.75, "the share", mistakes)

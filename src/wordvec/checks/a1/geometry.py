@@ -71,7 +71,7 @@ def _cosines(student: Student, rng: Generator) -> None:
 
 
 @COSINE.part("vectors of zeros", weight=2, cases=_zero_cases, after=("cosines",))
-def _zero_vectors(student: Student, rng: Generator) -> None:
+def _vectors_of_zeros(student: Student, rng: Generator) -> None:
     for query, want in ([0.0, 2], [0.8, 0]), ([0.0, 0], [0, 0]):
         with suspecting(ZERO_VECTOR):
             got = student.cosine_similarities(np.array([[3.0, 4], [0, 0]]), np.array(query))
@@ -124,7 +124,7 @@ def _length_cases(rng: Generator) -> list[tuple[Any, ...]]:
 
 
 @NEIGHBORS.part("the best first", weight=3, cases=_unit_cases)
-def _best_first(student: Student, rng: Generator) -> None:
+def _the_best_first(student: Student, rng: Generator) -> None:
     for size, k in (5, 2), (5, 1), (14, 14):
         _expect_neighbors(student, _planted(rng, size, unit=True), k, [])
     tied = np.array([[0.0, 1], [1, 0], [0, -1], [-1, 0]])
@@ -132,7 +132,9 @@ def _best_first(student: Student, rng: Generator) -> None:
     expect(ids in ([1, 0, 2], [1, 2, 0]), f"Expected id 1, then the tied 0 and 2, got {ids}.")
 
 
-@NEIGHBORS.part("exclusion", weight=3, cases=_exclusion_cases, after=("the best first",))
+@NEIGHBORS.part(
+    "exclusion", id="exclusion", weight=3, cases=_exclusion_cases, after=("the_best_first",)
+)
 def _exclusion(student: Student, rng: Generator) -> None:
     planted = _planted(rng, 6, unit=True)
     best, worst = int(planted[2].argmax()), int(planted[2].argmin())
@@ -140,7 +142,13 @@ def _exclusion(student: Student, rng: Generator) -> None:
         _expect_neighbors(student, planted, k, exclude)
 
 
-@NEIGHBORS.part("lengths do not count", weight=2, cases=_length_cases, after=("the best first",))
+@NEIGHBORS.part(
+    "lengths do not count",
+    id="lengths_do_not_count",
+    weight=2,
+    cases=_length_cases,
+    after=("the_best_first",),
+)
 def _lengths(student: Student, rng: Generator) -> None:
     long_and_short = np.array([[30.0, 40], [0.8, 0.6]]), np.array([2.0, 0]), np.array([0.6, 0.8])
     _expect_neighbors(student, long_and_short, 2, [])
@@ -172,21 +180,34 @@ def _any_cases(rng: Generator) -> list[tuple[Any, ...]]:
 
 
 @ANALOGY.part("the direction", weight=2, cases=_riddle_cases, outputs=(0,))
-def _direction(student: Student, rng: Generator) -> None:
+def _the_direction(student: Student, rng: Generator) -> None:
     for k in (1, 2):
         args, answers = _riddle(rng)
         ids, _ = _ranking(student.analogy(*args, k), k)
         _expect_ids(ids, answers[:k], REVERSED if ids[0] in answers[2:] else None)
 
 
-@ANALOGY.part("exclusion", weight=2, cases=_crowded_cases, outputs=(0,), after=("the direction",))
+@ANALOGY.part(
+    "exclusion",
+    id="exclusion",
+    weight=2,
+    cases=_crowded_cases,
+    outputs=(0,),
+    after=("the_direction",),
+)
 def _query_words(student: Student, rng: Generator) -> None:
     args, answers = _riddle(rng)
     ids, _ = _ranking(student.analogy(*args, 4), 4)
     _expect_ids(ids, answers, NOT_EXCLUDED if set(ids) & set(args[1:]) else None)
 
 
-@ANALOGY.part("lengths do not count", weight=1, cases=_any_cases, after=("exclusion",))
+@ANALOGY.part(
+    "lengths do not count",
+    id="lengths_do_not_count",
+    weight=1,
+    cases=_any_cases,
+    after=("exclusion",),
+)
 def _unit_lengths(student: Student, rng: Generator) -> None:
     args, answers = _riddle(rng, (0.5, 4, 2))
     ids, similarities = _ranking(student.analogy(*args, 3), 3)

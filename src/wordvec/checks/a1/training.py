@@ -24,4 +24,6 @@ def count_and_factor(
 
 
 _FLOORS = {"aliases": 0.5, "pairs": 0.56}
-TRAINED.part("SVD vectors")(Trial(count_and_factor, _FLOORS, tokens=200_000, vocabulary=200))
+TRAINED.part("SVD vectors", id="svd_vectors")(
+    Trial(count_and_factor, _FLOORS, tokens=200_000, vocabulary=200)
+)

@@ -61,7 +61,7 @@ def _expect_ratios(student: Student, cases: list[tuple[Any, ...]]) -> None:
 
 
 @PPMI.part("the formula", weight=4, cases=_positive_cases)
-def _formula(student: Student, rng: Generator) -> None:
+def _the_formula(student: Student, rng: Generator) -> None:
     ratios = np.array([[9 / 4, 3 / 8], [3 / 8, 21 / 16]])
     want = np.log([[9 / 4, 1], [1, 21 / 16]])
     got = student.ppmi(np.array([[3.0, 1], [1, 7]]))
@@ -70,15 +70,15 @@ def _formula(student: Student, rng: Generator) -> None:
     _expect_ratios(student, _positive_cases(rng))
 
 
-@PPMI.part("rows and columns", weight=3, cases=_oblong_cases, after=("the formula",))
-def _margins(student: Student, rng: Generator) -> None:
+@PPMI.part("rows and columns", weight=3, cases=_oblong_cases, after=("the_formula",))
+def _rows_and_columns(student: Student, rng: Generator) -> None:
     got = student.ppmi(np.array([[3.0, 1], [2, 4]]))
     expect_close(got, np.log([[3 / 2, 1], [1, 4 / 3]]), "the PPMI", hint=MARGINS)
     with suspecting(MARGINS):
         _expect_ratios(student, _oblong_cases(rng))
 
 
-@PPMI.part("zeros", weight=4, cases=_sparse_cases, after=("the formula",))
+@PPMI.part("zeros", weight=4, cases=_sparse_cases, after=("the_formula",))
 def _zeros(student: Student, rng: Generator) -> None:
     for counts, hint in ([1.0, 3], LOG_ZERO), ([1.0, 3, 0], DIVIDES_BY_ZERO):
         with suspecting(hint):

@@ -92,7 +92,7 @@ def _expect_sum(
 
 
 @BACKWARD.part("the output layer", weight=3, cases=_distinct_cases, outputs=(3, 4))
-def _output_layer(student: Student, rng: Generator) -> None:
+def _the_output_layer(student: Student, rng: Generator) -> None:
     *_, weights, bias = _worked(student)
     want = [[0.5, -0.8], [1, -1.6], [-0.5, 0.8]]
     expect_close(weights, want, "the gradient for output_weights", shape_hint=SHAPES)
@@ -103,7 +103,7 @@ def _output_layer(student: Student, rng: Generator) -> None:
 
 
 @BACKWARD.part("through the tanh", weight=3, cases=_distinct_cases, outputs=(1,))
-def _through_tanh(student: Student, rng: Generator) -> None:
+def _through_the_tanh(student: Student, rng: Generator) -> None:
     got = expect_array(_worked(student)[1], "the gradient for hidden_weights", (2, 4))
     want = [[-4.5, 1.5, -1.5, -3], [-1.08, 0.36, -0.36, -0.72]]
     mistakes = {
@@ -117,11 +117,11 @@ def _through_tanh(student: Student, rng: Generator) -> None:
     _expect_sum(student, _backward_batch(rng, 4, words=12), 1)
 
 
-_PAST_TANH: dict[str, Any] = {"weight": 2, "cases": _distinct_cases, "after": ("through the tanh",)}
+_PAST_TANH: dict[str, Any] = {"weight": 2, "cases": _distinct_cases, "after": ("through_the_tanh",)}
 
 
 @BACKWARD.part("the hidden bias", outputs=(2,), **_PAST_TANH)
-def _hidden_bias(student: Student, rng: Generator) -> None:
+def _the_hidden_bias(student: Student, rng: Generator) -> None:
     mistakes = {BIAS_TIMES_INPUTS: _BEFORE_TANH * X.sum(), TANH_SKIPPED: _AT_H}
     what = "the gradient for hidden_bias"
     expect_close(_worked(student)[2], _BEFORE_TANH, what, mistakes, shape_hint=BIAS_TIMES_INPUTS)
@@ -129,7 +129,7 @@ def _hidden_bias(student: Student, rng: Generator) -> None:
 
 
 @BACKWARD.part("the embeddings", outputs=(0,), **_PAST_TANH)
-def _embeddings(student: Student, rng: Generator) -> None:
+def _the_embeddings(student: Student, rng: Generator) -> None:
     want = [[1.14, -2.64], [-1.5, -0.72], [0, 0], [0, 0]]
     mistakes = {FROZEN: np.zeros((4, 2)), TANH_SKIPPED: [[1, -3], [-2, -2], [0, 0], [0, 0]]}
     what = "the gradient for embeddings"
@@ -138,7 +138,7 @@ def _embeddings(student: Student, rng: Generator) -> None:
 
 
 @BACKWARD.part(
-    "repeated words", weight=2, cases=_repeat_cases, outputs=(0,), after=("the embeddings",)
+    "repeated words", weight=2, cases=_repeat_cases, outputs=(0,), after=("the_embeddings",)
 )
 def _repeated_words(student: Student, rng: Generator) -> None:
     parameters = (np.ones((4, 2)), WEIGHTS, np.arctanh(H) - 2, *NETWORK[3:])
@@ -159,11 +159,11 @@ def _expect_slopes(loss: Any, parameters: tuple[Array, ...], gradients: Any) -> 
         expect_close(got, want, f"the gradient for {name}, as the slope of your loss,", **TOLERANCE)
 
 
-_ALL_FIVE = ("the output layer", "the hidden bias", "repeated words")
+_ALL_FIVE = ("the_output_layer", "the_hidden_bias", "repeated_words")
 
 
 @BACKWARD.part("the slope of your forward pass", weight=2, after=_ALL_FIVE)
-def _slope_of_forward(student: Student, rng: Generator) -> None:
+def _the_slope_of_your_forward_pass(student: Student, rng: Generator) -> None:
     parameters, histories = network(rng, 3, words=2)
     grad_scores = tenths(rng, 3, 2)
 
@@ -189,13 +189,13 @@ def _loss_and_gradients(student: Student, *args: Any) -> tuple[Any, ...]:
 
 
 @LOSS.part("the loss", weight=2, cases=_loss_cases, outputs=(0,))
-def _loss(student: Student, _: Generator) -> None:
+def _the_loss(student: Student, _: Generator) -> None:
     loss = _loss_and_gradients(student, NETWORK, HISTORY.repeat(2, axis=0), np.array([1, 2]))[0]
     expect_close(loss, 1.103564, "the loss", {TWICE: 1.064060, SUM_NOT_MEAN: 2.207127})
 
 
-@LOSS.part("the gradients", weight=2, after=("the loss",))
-def _gradients(student: Student, rng: Generator) -> None:
+@LOSS.part("the gradients", weight=2, after=("the_loss",))
+def _the_gradients(student: Student, rng: Generator) -> None:
     parameters, *batch = _loss_batch(rng, 3)
     gradients = _loss_and_gradients(student, parameters, *batch)[1]
     expect(isinstance(gradients, tuple | list), "Expected the five gradients as one tuple.")

@@ -65,7 +65,7 @@ def forward(student: Student, parameters: Any, histories: Array) -> tuple[Any, .
 
 
 @FORWARD.part("the inputs", weight=2, cases=_forward_cases, outputs=(0,))
-def _inputs(student: Student, rng: Generator) -> None:
+def _the_inputs(student: Student, rng: Generator) -> None:
     for parameters, histories in (NETWORK, HISTORY), *_forward_cases(rng):
         want = [[x for word in history for x in parameters[0][word]] for history in histories]
         got = forward(student, parameters, histories)[0]
@@ -73,9 +73,9 @@ def _inputs(student: Student, rng: Generator) -> None:
 
 
 @FORWARD.part(
-    "the hidden layer", weight=3, cases=_forward_cases, outputs=(1,), after=("the inputs",)
+    "the hidden layer", weight=3, cases=_forward_cases, outputs=(1,), after=("the_inputs",)
 )
-def _hidden(student: Student, rng: Generator) -> None:
+def _the_hidden_layer(student: Student, rng: Generator) -> None:
     mistakes = {
         BIAS_OUTSIDE: [np.tanh(_PRODUCT) + _BIAS],
         NO_BIAS: [np.tanh(_PRODUCT)],
@@ -89,8 +89,8 @@ def _hidden(student: Student, rng: Generator) -> None:
     expect_close(together, rows, "hidden, as each example gives it alone,")
 
 
-@FORWARD.part("the scores", weight=3, cases=_unbiased_cases, outputs=(2,), after=("the inputs",))
-def _scores(student: Student, rng: Generator) -> None:
+@FORWARD.part("the scores", weight=3, cases=_unbiased_cases, outputs=(2,), after=("the_inputs",))
+def _the_scores(student: Student, rng: Generator) -> None:
     weights = np.outer(np.arctanh(H), [0, 0, 1, 0])  # the same h, with no bias
     got = forward(student, (NETWORK[0], weights, 0 * _BIAS, *NETWORK[3:]), HISTORY)[2]
     mistakes = {NO_BIAS: [[-1.1, 0.8, 0.7]], PROBABILITIES: [[0.233736, 0.574897, 0.191367]]}

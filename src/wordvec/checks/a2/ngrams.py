@@ -117,7 +117,7 @@ def _bigrams(student: Student, sentences: list[Array], words: int, k: float) -> 
     return table
 
 
-@BIGRAMS.part("one sentence", weight=3, cases=_round_trip)
+@BIGRAMS.part("one sentence", id="one_sentence", weight=3, cases=_round_trip)
 def _one_sentence(student: Student, _: Generator) -> None:
     got, to = _bigrams(student, _sentences([0, 2, 1, 0]), 3, _TINY), np.eye(3)
     want = to[[2, 0, 1, 0]]
@@ -129,7 +129,9 @@ def _one_sentence(student: Student, _: Generator) -> None:
     expect_close(got, want, "the probabilities", mistakes)
 
 
-@BIGRAMS.part("a whole text", weight=3, cases=_whole_texts, after=("one sentence",))
+@BIGRAMS.part(
+    "a whole text", id="a_whole_text", weight=3, cases=_whole_texts, after=("one_sentence",)
+)
 def _whole_text(student: Student, _: Generator) -> None:
     for sentences, want, hint in (
         (([0, 0], [1, 1]), [[1, 0], [0, 1], [1 / 2, 1 / 2]], CROSSES),
@@ -140,7 +142,7 @@ def _whole_text(student: Student, _: Generator) -> None:
         expect_close(got, want, "the probabilities", hint=hint)
 
 
-@BIGRAMS.part("smoothing", weight=3, cases=_smoothed_chains, after=("one sentence",))
+@BIGRAMS.part("smoothing", weight=3, cases=_smoothed_chains, after=("one_sentence",))
 def _smoothing(student: Student, rng: Generator) -> None:
     got = _bigrams(student, _sentences([0, 2]), 3, 1.0)
     even, first, last = [1 / 3] * 3, [1 / 2, 1 / 4, 1 / 4], [1 / 4, 1 / 4, 1 / 2]
@@ -177,8 +179,8 @@ def _short_sentences(student: Student, rng: Generator) -> None:
         expect_close(total, 1, f"the total probability of all sentences of length {length}")
 
 
-@SEQUENCE.part("a long sentence", weight=2, cases=_long_cases, after=("short sentences",))
-def _long_sentence(student: Student, rng: Generator) -> None:
+@SEQUENCE.part("a long sentence", weight=2, cases=_long_cases, after=("short_sentences",))
+def _a_long_sentence(student: Student, rng: Generator) -> None:
     with suspecting(UNDERFLOW):
         got = student.sequence_log_probability(rng.integers(0, 4, 1500), np.full((5, 4), 0.25))
     expect_close(got, -1500 * np.log(4), "the log-probability", nan_hint=UNDERFLOW, hint=UNDERFLOW)
@@ -195,7 +197,7 @@ def _corpus_cases(rng: Generator) -> list[tuple[Any, ...]]:
     return [(_text(rng, words), _model(rng, words)) for words in (3, 6)]
 
 
-@PERPLEXITY.part("one sentence", weight=3, cases=_sure_start)
+@PERPLEXITY.part("one sentence", id="one_sentence", weight=3, cases=_sure_start)
 def _perplexity(student: Student, _: Generator) -> None:
     model = np.array([[0.5, 0.5], [0.25, 0.75], [1, 1e-12]])
     got = student.perplexity(_sentences([0, 1, 0]), model)
@@ -210,7 +212,9 @@ def _perplexity(student: Student, _: Generator) -> None:
     expect_close(got, 2, "the perplexity", mistakes)
 
 
-@PERPLEXITY.part("a whole text", weight=2, cases=_corpus_cases, after=("one sentence",))
+@PERPLEXITY.part(
+    "a whole text", id="a_whole_text", weight=2, cases=_corpus_cases, after=("one_sentence",)
+)
 def _corpus(student: Student, rng: Generator) -> None:
     got = student.perplexity(_sentences([0, 1, 1], [1]), _MODEL)
     long, short = (0.8 * 0.9 * 0.6) ** (-1 / 3), 1 / 0.2

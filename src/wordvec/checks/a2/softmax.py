@@ -62,7 +62,9 @@ def _probabilities(student: Student, rng: Generator) -> None:
         expect_close(student.softmax(scores), probabilities, "the probabilities")
 
 
-@SOFTMAX.part("large scores", weight=2, cases=_extreme_cases, after=("probabilities",))
+@SOFTMAX.part(
+    "large scores", id="large_scores", weight=2, cases=_extreme_cases, after=("probabilities",)
+)
 def _large_scores(student: Student, rng: Generator) -> None:
     example = np.array([[1000.0, 1000], [-1000, 1000]]), [[0.5, 0.5], [0, 1]]
     for scores, want in example, _planted(rng, 3, 1e4):
@@ -87,7 +89,7 @@ def _results(student: Student, scores: Array, targets: Array) -> tuple[Any, ...]
 
 
 @CROSS_ENTROPY.part("the loss", weight=3, cases=_batch_cases, outputs=(0,))
-def _loss(student: Student, rng: Generator) -> None:
+def _the_loss(student: Student, rng: Generator) -> None:
     with suspecting(KEEPDIMS, ValueError):
         loss, _ = _results(student, _SCORES, np.array([0, 1]))
     mistakes = {hint: -np.log(wrong.diagonal()).mean() for hint, wrong in _WRONG.items()}
@@ -101,21 +103,23 @@ def _loss(student: Student, rng: Generator) -> None:
 
 
 @CROSS_ENTROPY.part("the gradient", weight=4, cases=_batch_cases, outputs=(1,))
-def _gradient(student: Student, rng: Generator) -> None:
+def _the_gradient(student: Student, rng: Generator) -> None:
     _, got = _results(student, _SCORES, np.array([0, 0]))
     want = np.array([[-7 / 16, 3 / 16, 4 / 16], [-4 / 20, 1 / 20, 3 / 20]])
     expect_close(got, want, "grad_scores", {SUM_NOT_MEAN: 2 * want, NO_TARGET: _PROBABILITIES / 2})
     args = _batch(rng, 3)
-    if passes(_loss, student, rng):
+    if passes(_the_loss, student, rng):
         want = own_slope(student, CROSS_ENTROPY.name, args, 0)
         got = _results(student, *args)[1]
         expect_close(got, want, "grad_scores, as the slope of your loss,", **TOLERANCE)
 
 
-_BOTH = ("the loss", "the gradient")
+_BOTH = ("the_loss", "the_gradient")
 
 
-@CROSS_ENTROPY.part("large scores", weight=3, cases=_extreme_batches, after=_BOTH)
+@CROSS_ENTROPY.part(
+    "large scores", id="large_scores", weight=3, cases=_extreme_batches, after=_BOTH
+)
 def _large_losses(student: Student, _: Generator) -> None:
     for scores, loss, gradient, hint in (
         ([[1000.0, 1000], [-1000, -1000]], np.log(2), [[-0.25, 0.25]] * 2, OVERFLOW),

@@ -82,5 +82,5 @@ class PerplexityTrial:
 
 
 _FLOORS = {"aliases": 0.4, "pairs": 0.59}
-TRAINED.part("held-out perplexity")(PerplexityTrial({_GAIN: 1.3}))
-TRAINED.part("embeddings")(Trial(train_and_embed, _FLOORS, _TOKENS, _VOCABULARY))
+TRAINED.part("held-out perplexity", id="held_out_perplexity")(PerplexityTrial({_GAIN: 1.3}))
+TRAINED.part("embeddings", id="embeddings")(Trial(train_and_embed, _FLOORS, _TOKENS, _VOCABULARY))

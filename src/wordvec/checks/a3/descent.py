@@ -36,6 +36,8 @@ WRONG_ROWS = Hint(
 )
 LOSS_BEFORE = Hint("loss-not-returned", "Return the loss that came with the gradients.")
 
+_TABLE_NAMES = ("input_vectors", "output_vectors")
+
 
 def _update(rng: Generator, ids: Any) -> tuple[Any, ...]:
     return tenths(rng, 9, 3), ids, tenths(rng, *ids.shape, 3), int(rng.integers(1, 9)) / 10
@@ -68,7 +70,7 @@ def _distinct_rows(student: Student, rng: Generator) -> None:
     _expect_totals(student, _distinct_cases(rng))
 
 
-@UPDATE.part("repeated rows", weight=3, cases=_repeat_cases, after=("distinct rows",))
+@UPDATE.part("repeated rows", weight=3, cases=_repeat_cases, after=("distinct_rows",))
 def _repeated_rows(student: Student, rng: Generator) -> None:
     gradients = np.array([[1.0], [2], [3]])
     (got,) = student.sgd_update(np.zeros((3, 1)), np.array([2, 0, 2]), gradients, 0.5)
@@ -79,7 +81,7 @@ def _repeated_rows(student: Student, rng: Generator) -> None:
 def _add_model(model: str, rows: int) -> None:
     """Judged by the student's own gradients, so that a mistake in those is not charged again."""
 
-    @STEP.part(model, weight=2)
+    @STEP.part(model, id=model, weight=2)
     def check(student: Student, rng: Generator) -> None:
         args, rate = batch(rng, 2, full=True), int(rng.integers(3, 9)) / 10
         inputs, outputs, *examples = args
@@ -91,24 +93,24 @@ def _add_model(model: str, rows: int) -> None:
 
         got = student.train_step(*args, rate, model)
         tables = zip(got, (inputs, outputs), (input_move, output_move), strict=True)
-        for name, (after, before, move) in zip(("input", "output"), tables, strict=True):
-            what = f"{name}_vectors after the step"
+        for item, (after, before, move) in enumerate(tables):
+            what = f"{_TABLE_NAMES[item]} after the step"
             touched = (expect_array(after, what, before.shape) != before).any(axis=1)
             hint = None if np.array_equal(touched, move.any(axis=1)) else WRONG_ROWS
             if not hint and not close(after, before - rate * move):
-                hint = STALE if _right_when_slow(student, args, model, name, move) else None
+                hint = STALE if _right_when_slow(student, args, model, item, move) else None
             mistakes = {NOT_IN_PLACE: before, ASCENT: before + rate * move, NO_RATE: before - move}
             expect_close(after, before - rate * move, what, mistakes, hint=hint)
         got_loss = student.returned(STEP.name, inputs, outputs, *examples, rate, model)
         expect_close(got_loss, expect_array(loss, "the loss", ()), "the loss", hint=LOSS_BEFORE)
 
 
-def _right_when_slow(student: Student, args: Any, model: str, name: str, move: Any) -> bool:
+def _right_when_slow(student: Student, args: Any, model: str, item: int, move: Any) -> bool:
     """A gradient taken after the other table has moved is nearly right if the rate is tiny."""
-    item = ("input", "output").index(name)
     with student.aside():
         after = student.train_step(*args, 1e-6, model)[item]
-    return close((args[item] - expect_array(after, name, move.shape)) / 1e-6, move, atol=1e-4)
+    after = expect_array(after, _TABLE_NAMES[item], move.shape)
+    return close((args[item] - after) / 1e-6, move, atol=1e-4)
 
 
 _add_model("cbow", 3)

@@ -71,10 +71,10 @@ def _expect_balance(student: Student, rng: Generator, masks: list[Array]) -> Non
 _TABLE = np.array([[1.0, 0, 2], [3, 4, 0], [5, 2, 8]])
 _FULL, _EDGE = np.ones((2, 2), bool), np.array([[True, True], [False, True]])
 _CONTEXTS, _GRADIENT = np.array([[1, 2], [0, 2]]), np.array([[2.0, 4, -2], [6, 8, 2]])
-_AFTER_FULL = {"after": ("full windows",)}
+_AFTER_FULL = {"after": ("full_windows",)}
 
 
-@AVERAGE.part("full windows", weight=3, cases=_average_cases(_full))
+@AVERAGE.part("full windows", id="full_windows", weight=3, cases=_average_cases(_full))
 def _full_average(student: Student, rng: Generator) -> None:
     got, want = student.average_contexts(_TABLE, _CONTEXTS, _FULL), np.array([[4, 3, 4], [3, 1, 5]])
     joined = isinstance(got, np.ndarray) and got.shape == (2, 6)
@@ -83,7 +83,9 @@ def _full_average(student: Student, rng: Generator) -> None:
     _expect_balance(student, rng, _full(rng))
 
 
-@AVERAGE.part("empty slots", weight=3, cases=_average_cases(_ragged), **_AFTER_FULL)
+@AVERAGE.part(
+    "empty slots", id="empty_slots", weight=3, cases=_average_cases(_ragged), **_AFTER_FULL
+)
 def _ragged_average(student: Student, rng: Generator) -> None:
     got = student.average_contexts(_TABLE, _CONTEXTS, _EDGE)
     counted = isinstance(got, np.ndarray) and np.array_equal(got, [[4, 3, 4], [6, 2, 10]])
@@ -94,7 +96,7 @@ def _ragged_average(student: Student, rng: Generator) -> None:
     _expect_balance(student, rng, _ragged(rng))
 
 
-@AVERAGE.part("empty windows", cases=_average_cases(_with_empty), **_AFTER_FULL)
+@AVERAGE.part("empty windows", id="empty_windows", cases=_average_cases(_with_empty), **_AFTER_FULL)
 def _empty_average(student: Student, _: Generator) -> None:
     with suspecting(EMPTY):
         got = student.average_contexts(_TABLE, _CONTEXTS, np.array([[True, True], [False, False]]))
@@ -114,7 +116,7 @@ def _expect_shares(student: Student, rng: Generator, masks: list[Array]) -> None
             expect_close(slots[real], slots[real][::-1], "a window's equal shares")
 
 
-@SPREAD.part("full windows", weight=2, cases=_spread_cases(_full))
+@SPREAD.part("full windows", id="full_windows", weight=2, cases=_spread_cases(_full))
 def _full_spread(student: Student, rng: Generator) -> None:
     want = np.array([[[1, 2, -1]] * 2, [[3, 4, 1]] * 2])
     got = student.context_gradients(_GRADIENT, _FULL)
@@ -122,7 +124,7 @@ def _full_spread(student: Student, rng: Generator) -> None:
     _expect_shares(student, rng, _full(rng))
 
 
-@SPREAD.part("empty slots", weight=3, cases=_spread_cases(_ragged), **_AFTER_FULL)
+@SPREAD.part("empty slots", id="empty_slots", weight=3, cases=_spread_cases(_ragged), **_AFTER_FULL)
 def _ragged_spread(student: Student, rng: Generator) -> None:
     first, got = [[1, 2, -1]] * 2, student.context_gradients(_GRADIENT, _EDGE)
     leaks = expect_array(got, "the gradients", (2, 2, 3))[1, 0].any()
@@ -132,7 +134,7 @@ def _ragged_spread(student: Student, rng: Generator) -> None:
     _expect_shares(student, rng, _ragged(rng))
 
 
-@SPREAD.part("empty windows", cases=_spread_cases(_with_empty), **_AFTER_FULL)
+@SPREAD.part("empty windows", id="empty_windows", cases=_spread_cases(_with_empty), **_AFTER_FULL)
 def _empty_spread(student: Student, _: Generator) -> None:
     with suspecting(EMPTY):
         got = student.context_gradients(_GRADIENT, np.array([[True, True], [False, False]]))

@@ -68,16 +68,16 @@ def _add_parts(task: Task, rows: int, full: tuple[Any, ...], ragged: tuple[Any, 
     """Argument `rows` holds the ids looked up. An example is (centers, contexts, mask, loss)."""
 
     @task.part("the loss", weight=3, cases=_full_cases, outputs=(0,))
-    def loss(student: Student, _: Generator) -> None:
+    def the_loss(student: Student, _: Generator) -> None:
         _expect_loss(student, task, full[:3], full[3])
 
-    @task.part("the gradients", weight=3, cases=_full_cases, after=("the loss",))
-    def gradients(student: Student, rng: Generator) -> None:
+    @task.part("the gradients", weight=3, cases=_full_cases, after=("the_loss",))
+    def the_gradients(student: Student, rng: Generator) -> None:
         args = batch(rng, 2, full=True)
         _expect_slopes(student, task, args, args[rows])
 
-    @task.part("edges and repeats", weight=2, cases=_real_cases, after=("the gradients",))
-    def edges(student: Student, rng: Generator) -> None:
+    @task.part("edges and repeats", weight=2, cases=_real_cases, after=("the_gradients",))
+    def edges_and_repeats(student: Student, rng: Generator) -> None:
         _expect_loss(student, task, ragged[:3], ragged[3])
         args = batch(rng, 2)
         _expect_slopes(student, task, args, args[rows])

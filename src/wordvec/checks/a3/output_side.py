@@ -76,7 +76,7 @@ def _extreme_cases(rng: Generator) -> list[tuple[Any, ...]]:
 
 
 @SOFTMAX.part("the loss", weight=3, cases=_single_cases, outputs=(0,))
-def _loss(student: Student, rng: Generator) -> None:
+def _the_loss(student: Student, rng: Generator) -> None:
     loss = _results(student, HIDDEN, OUTPUT, np.array([[1], [2]]), np.ones((2, 1), bool))[0]
     want = -np.log(2 / 8 * 6 / 10) / 2
     mistakes = {SUM_NOT_MEAN: 2 * want, WRONG_AXIS: -np.log(2 / 3 * 6 / 11) / 2, TWICE: 1.029253}
@@ -89,7 +89,7 @@ def _loss(student: Student, rng: Generator) -> None:
         expect_close(loss, first + hidden[0] @ (output_vectors[0] - vector), "the loss")
 
 
-@SOFTMAX.part("several targets", weight=3, cases=_several_cases, outputs=(0,), after=("the loss",))
+@SOFTMAX.part("several targets", weight=3, cases=_several_cases, outputs=(0,), after=("the_loss",))
 def _several_targets(student: Student, _: Generator) -> None:
     full, part, none = [True, True], [False, True], [False, False]
     for targets, mask, likelihood, mistakes in (
@@ -122,7 +122,7 @@ def _grad_hidden(student: Student, rng: Generator) -> None:
     want = np.array([[0.243019, 0.628588], [-0.28723, -0.19356]])
     mistakes = {SUM_NOT_MEAN: 2 * want, NO_TARGET: want + OUTPUT[1:] / 2}
     expect_close(got, want, "grad_hidden", mistakes, **TOLERANCE)
-    if passes(_loss, student, rng):
+    if passes(_the_loss, student, rng):
         _expect_slope(student, _single(rng, 4), 1)
 
 
@@ -132,12 +132,12 @@ def _grad_output(student: Student, rng: Generator) -> None:
     want = _ERRORS.T / 2
     mistakes = {SUM_NOT_MEAN: 2 * want, NO_TARGET: _P.T / 2, TARGET_ROWS: np.minimum(want, 0)}
     expect_close(got, want, "grad_output", mistakes)
-    if passes(_loss, student, rng):
+    if passes(_the_loss, student, rng):
         _expect_slope(student, _single(rng, 4), 2)
 
 
-_GRADIENTS = ("grad_hidden", "grad_output")
-_RESULTS = ("the loss", *_GRADIENTS)
+_GRADIENT_PARTS = ("grad_hidden", "grad_output")
+_BASIC_PARTS = ("the_loss", *_GRADIENT_PARTS)
 
 
 @SOFTMAX.part(
@@ -145,9 +145,9 @@ _RESULTS = ("the loss", *_GRADIENTS)
     weight=3,
     cases=_several_cases,
     outputs=(1, 2),
-    after=_GRADIENTS,
+    after=_GRADIENT_PARTS,
 )
-def _several_gradients(student: Student, rng: Generator) -> None:
+def _gradients_with_several_targets(student: Student, rng: Generator) -> None:
     for targets, mask, observed, hint in (
         ([0, 1], [True, True], [1, 1, 0], ONE_PREDICTION),
         ([0, 1], [False, True], [0, 1, 0], UNMASKED),
@@ -162,7 +162,7 @@ def _several_gradients(student: Student, rng: Generator) -> None:
             _expect_slope(student, _several(rng, 4), item)
 
 
-@SOFTMAX.part("large scores", weight=2, cases=_extreme_cases, after=_RESULTS)
+@SOFTMAX.part("large scores", weight=2, cases=_extreme_cases, after=_BASIC_PARTS)
 def _large_scores(student: Student, _: Generator) -> None:
     targets = np.array([[0], [0]]), np.ones((2, 1), bool)
     for hidden, output_vectors, wanted, hint in (
@@ -174,5 +174,5 @@ def _large_scores(student: Student, _: Generator) -> None:
             expect_close(got, want, name, hint=hint, nan_hint=hint, **TOLERANCE)
 
 
-vectorised(SOFTMAX, _several, after_any=_RESULTS)
-portable(SOFTMAX, _several_cases, after_any=_RESULTS)
+vectorised(SOFTMAX, _several, after_any=_BASIC_PARTS)
+portable(SOFTMAX, _several_cases, after_any=_BASIC_PARTS)

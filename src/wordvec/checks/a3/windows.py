@@ -104,11 +104,10 @@ def _expect_mutual(student: Student, cases: list[tuple[Any, ...]]) -> None:
 
 
 _TEXT = [4, 5, 6, 7, 8, 9], [0] * 6
-_MIDDLE = "the middle of a text"
 
 
-@WINDOWS.part(_MIDDLE, weight=3, cases=_middle_cases)
-def _middle(student: Student, _: Generator) -> None:
+@WINDOWS.part("the middle of a text", weight=3, cases=_middle_cases)
+def _the_middle_of_a_text(student: Student, _: Generator) -> None:
     text = [3, 4, 5, 6, 7, 8, 9, 2], [0] * 8
     _expect_slots(
         student,
@@ -126,8 +125,8 @@ def _middle(student: Student, _: Generator) -> None:
     _expect_slots(student, text, [2, 5, 2], [[4, 6], [7, 9], [4, 6]], None)
 
 
-@WINDOWS.part("the ends of the text", weight=3, cases=_edge_cases, after=(_MIDDLE,))
-def _ends(student: Student, rng: Generator) -> None:
+@WINDOWS.part("the ends of the text", weight=3, cases=_edge_cases, after=("the_middle_of_a_text",))
+def _the_ends_of_the_text(student: Student, rng: Generator) -> None:
     _expect_slots(
         student,
         _TEXT,
@@ -154,14 +153,14 @@ def _loses_left_only(student: Student) -> bool:
     return bool(_windows(student, *map(np.array, (*_TEXT, [2])), 2)[1].all())
 
 
-@WINDOWS.part("passages", weight=3, cases=_passage_cases, after=("the ends of the text",))
+@WINDOWS.part("passages", weight=3, cases=_passage_cases, after=("the_ends_of_the_text",))
 def _passages(student: Student, rng: Generator) -> None:
     text = _TEXT[0], [0, 0, 0, 1, 1, 2]
     _expect_slots(student, text, [2, 3], [[4, 5, NIL, NIL], [NIL, NIL, 8, NIL]], CROSSES)
     _expect_mutual(student, _passage_cases(rng))
 
 
-@WINDOWS.part("repeated words", weight=2, cases=_repeat_cases, after=(_MIDDLE,))
+@WINDOWS.part("repeated words", weight=2, cases=_repeat_cases, after=("the_middle_of_a_text",))
 def _repeated_words(student: Student, _: Generator) -> None:
     _expect_slots(student, ([1, 7, 7, 7, 2], [0] * 5), [2], [[7, 7]], BY_VALUE)
     zero_is_a_word = Hint("zero-is-a-word", "0 is also a real id. Build the mask from positions.")

@@ -75,13 +75,13 @@ def _expect_hardest(student: Student, args: tuple[Any, ...], ranked: Array) -> N
 
 
 @HARD_NEGATIVES.part("the highest scores", weight=4)
-def _(student: Student, rng: Generator) -> None:
+def _the_highest_scores(student: Student, rng: Generator) -> None:
     for args, ranked in _contests(rng, with_true=False):
         _expect_hardest(student, args, ranked)
 
 
-@HARD_NEGATIVES.part("never the true word", weight=2, after=("the highest scores",))
-def _(student: Student, rng: Generator) -> None:
+@HARD_NEGATIVES.part("never the true word", weight=2, after=("the_highest_scores",))
+def _never_the_true_word(student: Student, rng: Generator) -> None:
     for args, ranked in _contests(rng, with_true=True):
         _expect_hardest(student, args, ranked)
         _expect_hardest(student, (1000 * args[0], *args[1:]), ranked)
@@ -110,7 +110,7 @@ def _weight_cases(rng: Generator, offset: float = 0) -> list[tuple[Array, float]
 
 
 @ADVERSARIAL_WEIGHTS.part("the weights", weight=5, cases=_weight_cases)
-def _(student: Student, rng: Generator) -> None:
+def _the_weights(student: Student, rng: Generator) -> None:
     for scores, sharpness, want in _weightings(rng):
         got = expect_array(student.adversarial_weights(scores, sharpness), "weights", want.shape)
         hint = None
@@ -122,9 +122,9 @@ def _(student: Student, rng: Generator) -> None:
 
 
 @ADVERSARIAL_WEIGHTS.part(
-    "large scores", weight=2, cases=lambda rng: _weight_cases(rng, 990), after=("the weights",)
+    "large scores", weight=2, cases=lambda rng: _weight_cases(rng, 990), after=("the_weights",)
 )
-def _(student: Student, rng: Generator) -> None:
+def _large_scores(student: Student, rng: Generator) -> None:
     spread = np.array([[-1000.0, 1000.0], [1000.0, 0.0]]), 1.0, np.array([[0, 2], [2, 0]])
     for scores, sharpness, want in (spread, *_weightings(rng, 990)):
         got = student.adversarial_weights(scores, sharpness)
@@ -156,7 +156,7 @@ def _adversarial_cases(rng: Generator) -> list[tuple[Any, ...]]:
 
 
 @ADVERSARIAL_LOSS.part("weights held constant", weight=6)
-def _(student: Student, rng: Generator) -> None:
+def _weights_held_constant(student: Student, rng: Generator) -> None:
     for pairs in draw_pairs(rng):
         scores = (pairs.log_yes - pairs.log_no)[:, 1:]
         if scores.shape[1] > 1:

@@ -51,7 +51,7 @@ def _moderate(rng: Generator) -> list[tuple[Array]]:
 
 
 @LOG_SIGMOID.part("ordinary scores", weight=2, cases=_moderate)
-def _(student: Student, rng: Generator) -> None:
+def _ordinary_scores(student: Student, rng: Generator) -> None:
     for p in (np.array([0.5, 0.75, 0.1]), *_chances(rng)):
         got = student.log_sigmoid(np.log(p / (1 - p)))
         expect_close(got, np.log(p), "log σ(x)", {NO_LOG: p, MIRRORED: np.log(1 - p)})
@@ -62,8 +62,8 @@ def _large(rng: Generator) -> list[tuple[Array]]:
     return [(np.concatenate([-sizes, sizes]),)]
 
 
-@LOG_SIGMOID.part("large scores", weight=3, cases=_large, after=("ordinary scores",))
-def _(student: Student, rng: Generator) -> None:
+@LOG_SIGMOID.part("large scores", weight=3, cases=_large, after=("ordinary_scores",))
+def _large_scores(student: Student, rng: Generator) -> None:
     for (x,) in [(np.array([-800.0, 800.0]),), *_large(rng)]:
         for scores in (x, x.astype(np.float32)):
             got, limit = student.log_sigmoid(scores), np.minimum(scores, 0)
@@ -134,7 +134,7 @@ def _call(student: Student, pairs: Pairs) -> tuple[Any, ...]:
 
 
 @NEGATIVE_LOSS.part("the loss", weight=5, cases=_plain_cases, outputs=(0,))
-def _(student: Student, rng: Generator) -> None:
+def _the_loss(student: Student, rng: Generator) -> None:
     for pairs in draw_pairs(rng):
         true, yes, no = -pairs.log_yes[:, 0].sum(), pairs.log_yes[:, 1:], pairs.log_no[:, 1:]
         odds = np.exp((yes - no).sum(axis=1))
@@ -177,24 +177,31 @@ def _check_gradient(position: int, student: Student, rng: Generator) -> None:
         _expect_gradient(rng, pairs, _call(student, pairs), position, mistakes=mistakes)
 
 
+_GRADIENT_PARTS = ("grad_hidden", "grad_true", "grad_noise")
+_BASIC_PARTS = ("the_loss", *_GRADIENT_PARTS)
+
 for _position, _weight in enumerate((3, 2, 3)):
     NEGATIVE_LOSS.part(
-        GRADIENTS[_position], weight=_weight, cases=_plain_cases, outputs=(_position + 1,)
+        GRADIENTS[_position],
+        id=_GRADIENT_PARTS[_position],
+        weight=_weight,
+        cases=_plain_cases,
+        outputs=(_position + 1,),
     )(partial(_check_gradient, _position))
 
 # The loss and the gradients are judged apart throughout, so that neither costs the other's points.
-_OF_LOSS = {"outputs": (0,), "after": ("the loss",)}
-_OF_GRADIENTS = {"outputs": (1, 2, 3), "after": GRADIENTS}
+_OF_LOSS = {"outputs": (0,), "after": ("the_loss",)}
+_OF_GRADIENTS = {"outputs": (1, 2, 3), "after": _GRADIENT_PARTS}
 
 
 @NEGATIVE_LOSS.part("the loss with weights", cases=_weighted_cases, **_OF_LOSS)
-def _(student: Student, rng: Generator) -> None:
+def _the_loss_with_weights(student: Student, rng: Generator) -> None:
     for pairs in _weighted(rng):
         expect_close(_call(student, pairs)[0], pairs.loss, "the loss", hint=WEIGHTS)
 
 
 @NEGATIVE_LOSS.part("the gradients with weights", cases=_weighted_cases, **_OF_GRADIENTS)
-def _(student: Student, rng: Generator) -> None:
+def _the_gradients_with_weights(student: Student, rng: Generator) -> None:
     for pairs in _weighted(rng):
         results = _call(student, pairs)
         for position in range(3):
@@ -202,14 +209,14 @@ def _(student: Student, rng: Generator) -> None:
 
 
 @NEGATIVE_LOSS.part("the loss at large scores", cases=_extreme_cases, **_OF_LOSS)
-def _(student: Student, rng: Generator) -> None:
+def _the_loss_at_large_scores(student: Student, rng: Generator) -> None:
     for pairs in draw_pairs(rng, extreme=True):
         loss = _call(student, pairs)[0]
         expect_close(loss, pairs.loss, "the loss", hint=OVERFLOW, nan_hint=OVERFLOW)
 
 
 @NEGATIVE_LOSS.part("the gradients at large scores", cases=_extreme_cases, **_OF_GRADIENTS)
-def _(student: Student, rng: Generator) -> None:
+def _the_gradients_at_large_scores(student: Student, rng: Generator) -> None:
     for pairs in draw_pairs(rng, extreme=True):
         gradients = _call(student, pairs)[1:]
         for got, what, point in zip(gradients, GRADIENTS, pairs.args, strict=False):
@@ -225,8 +232,8 @@ def random_batch(rng: Generator, n: int) -> tuple[Array, ...]:
     return tuple(rng.uniform(size=shape) for shape in ((n, 3), (n, 3), (n, 2, 3), (n, 2)))
 
 
-portable(NEGATIVE_LOSS, lambda rng: [random_batch(rng, 4)], after_any=RESULTS)
-vectorised(NEGATIVE_LOSS, random_batch, weight=2, after_any=RESULTS)
+portable(NEGATIVE_LOSS, lambda rng: [random_batch(rng, 4)], after_any=_BASIC_PARTS)
+vectorised(NEGATIVE_LOSS, random_batch, weight=2, after_any=_BASIC_PARTS)
 
 
 def _draw_targets(rng: Generator, scene: Scene) -> Targets:

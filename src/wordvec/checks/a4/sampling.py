@@ -54,7 +54,7 @@ def _counts_and_powers(rng: Generator) -> list[tuple[Array, float]]:
 
 
 @NOISE_DISTRIBUTION.part("the distribution", weight=4, cases=_counts_and_powers)
-def _(student: Student, rng: Generator) -> None:
+def _the_distribution(student: Student, rng: Generator) -> None:
     example = (np.array([16.0, 1.0, 81.0]), 0.75)
     for counts, power in (example, *_counts_and_powers(rng)):
         got = expect_array(student.noise_distribution(counts, power), "P", counts.shape, "f")
@@ -103,21 +103,21 @@ def _expect_words(student: Student, draw: tuple[Any, ...], hint: Hint | None) ->
 
 
 @DRAW_NOISE.part("inside a stretch", weight=3, cases=_draw_cases)
-def _(student: Student, rng: Generator) -> None:
+def _inside_a_stretch(student: Student, rng: Generator) -> None:
     example = np.array([0.25, 0.25, 0.375, 0.125]), np.array([0.1, 0.4, 0.7, 0.9]), np.arange(4)
     for draw in (example, *_draws(rng, on_borders=False)):
         _expect_words(student, draw, None)
 
 
-@DRAW_NOISE.part("on a border", after=("inside a stretch",))
-def _(student: Student, rng: Generator) -> None:
+@DRAW_NOISE.part("on a border", after=("inside_a_stretch",))
+def _on_a_border(student: Student, rng: Generator) -> None:
     example = np.array([0, 0.5, 0, 0.5]), np.array([0, 0.5]), np.array([1, 3])
     for draw in (example, *_draws(rng, on_borders=True)):
         _expect_words(student, draw, BORDER)
 
 
-@DRAW_NOISE.part("a total just under 1", after=("inside a stretch",))
-def _(student: Student, rng: Generator) -> None:
+@DRAW_NOISE.part("a total just under 1", after=("inside_a_stretch",))
+def _a_total_just_under_1(student: Student, rng: Generator) -> None:
     size = int(rng.integers(3, 9))
     probabilities = _shares(rng, size) * (1 - 1e-7)
     uniforms = np.array([1 - 1e-9, probabilities[0] / 2])
@@ -140,7 +140,7 @@ def _frequent_cases(rng: Generator) -> list[tuple[Array, float]]:
 
 
 @KEEP_PROBABILITY.part("frequent words", weight=3, cases=_frequent_cases)
-def _(student: Student, rng: Generator) -> None:
+def _frequent_words(student: Student, rng: Generator) -> None:
     example = np.array([64.0, 16.0, 20.0]), 0.04, np.array([0.25, 0.5, 0.2**0.5])
     for counts, threshold, keep in (example, *(_frequent(rng, size) for size in (3, 8, 30))):
         got = expect_array(student.keep_probability(counts, threshold), "the chances", keep.shape)
@@ -156,8 +156,8 @@ def _with_rare(rng: Generator) -> list[tuple[Array, float]]:
     return [(counts, float(np.median(counts) / counts.sum()))]
 
 
-@KEEP_PROBABILITY.part("rare words", cases=_with_rare, after=("frequent words",))
-def _(student: Student, rng: Generator) -> None:
+@KEEP_PROBABILITY.part("rare words", cases=_with_rare, after=("frequent_words",))
+def _rare_words(student: Student, rng: Generator) -> None:
     for counts, threshold in _with_rare(rng):
         got = expect_array(student.keep_probability(counts, threshold), "the chances", counts.shape)
         rare = counts <= np.median(counts)
@@ -183,15 +183,15 @@ def _texts(rng: Generator) -> list[tuple[Array, ...]]:
 
 
 @SUBSAMPLE.part("the tokens kept", weight=4, cases=_texts)
-def _(student: Student, rng: Generator) -> None:
+def _the_tokens_kept(student: Student, rng: Generator) -> None:
     for args, kept in (_text(rng, length) for length in (6, 4, 60)):
         got = expect_array(student.subsample(*args), "the result", kept.shape, "b")
         hint = SWAPPED if (got != kept).all() else None
         expect((got == kept).all(), f"Expected {show(kept)}, got {show(got)}.", hint)
 
 
-@SUBSAMPLE.part("a number equal to the chance", after=("the tokens kept",))
-def _(student: Student, rng: Generator) -> None:
+@SUBSAMPLE.part("a number equal to the chance", after=("the_tokens_kept",))
+def _a_number_equal_to_the_chance(student: Student, rng: Generator) -> None:
     keep = np.array([0, rng.integers(1, 8) / 8, 1])
     got = student.subsample(np.arange(3), keep, np.array([0, keep[1], 0.999]))
     got = expect_array(got, "the result", (3,), "b")

@@ -88,16 +88,17 @@ def _check_words(kind: str, hint: Hint | None, student: Student, rng: Generator)
         expect_close(got, want, "the log probabilities", mistakes, hint=hint, **options)
 
 
-for _name, _kind, _weight, _hint in (
-    ("paths of one length", "full", 5, None),
-    ("padding", "padded", 3, PADDING),
-    ("large scores", "extreme", 2, OVERFLOW),
+for _id, _name, _kind, _weight, _hint in (
+    ("paths_of_one_length", "paths of one length", "full", 5, None),
+    ("padding", "padding", "padded", 3, PADDING),
+    ("large_scores", "large scores", "extreme", 2, OVERFLOW),
 ):
     WORD_LOG_PROBABILITIES.part(
         _name,
+        id=_id,
         weight=_weight,
         cases=partial(_word_cases, _kind),
-        after=("paths of one length",) if _hint else (),
+        after=("paths_of_one_length",) if _hint else (),
     )(partial(_check_words, _kind, _hint))
 portable(WORD_LOG_PROBABILITIES, lambda rng: _word_cases("padded", rng)[1:2])
 vectorised(
@@ -133,7 +134,7 @@ def _call(student: Student, args: tuple[Array, ...]) -> tuple[Any, ...]:
 
 
 @PATH_LOSS.part("the loss", weight=4, cases=partial(_path_cases, "full"), outputs=(0,))
-def _(student: Student, rng: Generator) -> None:
+def _the_loss(student: Student, rng: Generator) -> None:
     for args, turns in _paths(rng, "full"):
         mistakes = {hint: -total.sum() for hint, total in turns.mistakes().items()}
         mistakes[MEAN_LOSS] = turns.loss / len(args[0])
@@ -163,39 +164,46 @@ def _check_gradient(position: int, student: Student, rng: Generator) -> None:
             _expect_gradient(student, rng, (replaced(args, 2, signs), turns), position, hint)
 
 
-for _position, _name in enumerate(GRADIENTS):
-    PATH_LOSS.part(_name, weight=3, cases=partial(_path_cases, "full"), outputs=(_position + 1,))(
-        partial(_check_gradient, _position)
-    )
+_GRADIENT_PARTS = ("grad_hidden", "grad_path")
+_BASIC_PARTS = ("the_loss", *_GRADIENT_PARTS)
+
+for _position, _id in enumerate(_GRADIENT_PARTS):
+    PATH_LOSS.part(
+        GRADIENTS[_position],
+        id=_id,
+        weight=3,
+        cases=partial(_path_cases, "full"),
+        outputs=(_position + 1,),
+    )(partial(_check_gradient, _position))
 
 # The loss and the gradients are judged apart throughout, so that neither costs the other's points.
-_OF_LOSS = {"outputs": (0,), "after": ("the loss",)}
-_OF_GRADIENTS = {"outputs": (1, 2), "after": GRADIENTS}
+_OF_LOSS = {"outputs": (0,), "after": ("the_loss",)}
+_OF_GRADIENTS = {"outputs": (1, 2), "after": _GRADIENT_PARTS}
 _padded, _extreme = partial(_path_cases, "padded"), partial(_path_cases, "extreme")
 
 
 @PATH_LOSS.part("the loss with padding", weight=1.5, cases=_padded, **_OF_LOSS)
-def _(student: Student, rng: Generator) -> None:
+def _the_loss_with_padding(student: Student, rng: Generator) -> None:
     for args, turns in _paths(rng, "padded"):
         expect_close(_call(student, args)[0], turns.loss, "the loss", hint=PADDING)
 
 
 @PATH_LOSS.part("the gradients with padding", weight=1.5, cases=_padded, **_OF_GRADIENTS)
-def _(student: Student, rng: Generator) -> None:
+def _the_gradients_with_padding(student: Student, rng: Generator) -> None:
     for paths in _paths(rng, "padded"):
         for position in (0, 1):
             _expect_gradient(student, rng, paths, position, PADDING)
 
 
 @PATH_LOSS.part("the loss at large scores", cases=_extreme, **_OF_LOSS)
-def _(student: Student, rng: Generator) -> None:
+def _the_loss_at_large_scores(student: Student, rng: Generator) -> None:
     for args, turns in _paths(rng, "extreme"):
         loss = _call(student, args)[0]
         expect_close(loss, turns.loss, "the loss", hint=OVERFLOW, nan_hint=OVERFLOW)
 
 
 @PATH_LOSS.part("the gradients at large scores", cases=_extreme, **_OF_GRADIENTS)
-def _(student: Student, rng: Generator) -> None:
+def _the_gradients_at_large_scores(student: Student, rng: Generator) -> None:
     for args, turns in _paths(rng, "extreme"):
         grad_hidden, grad_path = _call(student, args)[1:]
         expect_array(grad_hidden, "grad_hidden", args[0].shape, nan_hint=OVERFLOW)
@@ -211,8 +219,8 @@ def _random_paths(rng: Generator, n: int) -> tuple[Array, ...]:
     return rng.normal(size=(n, 2)), rng.normal(size=(n, 3, 2)), np.ones((n, 3))
 
 
-portable(PATH_LOSS, lambda rng: _padded(rng)[1:2], after_any=RESULTS)
-vectorised(PATH_LOSS, _random_paths, after_any=RESULTS)
+portable(PATH_LOSS, lambda rng: _padded(rng)[1:2], after_any=_BASIC_PARTS)
+vectorised(PATH_LOSS, _random_paths, after_any=_BASIC_PARTS)
 
 
 def _draw_targets(rng: Generator, scene: Scene) -> Targets:

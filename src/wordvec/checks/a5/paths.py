@@ -1,5 +1,7 @@
 """The paths of a tree, as padded tables of nodes and signs."""
 
+from typing import Literal
+
 import numpy as np
 from numpy.random import Generator
 
@@ -39,20 +41,21 @@ def _result(student: Student, grown: Grown) -> tuple[Array, Array]:
     return nodes, expect_array(got[1], "signs", nodes.shape)
 
 
-def _expect_table(got: Array, want: Array, grown: Grown, what: str) -> None:
+def _expect_table(got: Array, grown: Grown, field: Literal["nodes", "signs"]) -> None:
+    want = getattr(grown, field)
     if close(got, want):
         return
     real = grown.signs != 0
     suspects = {PADDING: want, BACKWARDS: _from_leaf(want, grown.signs)}
-    if what == "nodes":
+    if field == "nodes":
         suspects[NUMBERS] = want + len(want)
     else:
         suspects[MIRRORED] = -want
     hint = next((h for h, table in suspects.items() if close(got[real], table[real])), None)
-    if what == "signs" and not hint and got.any():
+    if field == "signs" and not hint and got.any():
         hint = BITS
     word = int(np.flatnonzero((got != want).any(axis=1))[0])
-    message = f"Expected {what}[{word}] to be {show(want[word])}, got {show(got[word])}."
+    message = f"Expected {field}[{word}] to be {show(want[word])}, got {show(got[word])}."
     raise CheckFailed(message, hint)
 
 
@@ -65,27 +68,27 @@ def _cases(rng: Generator, shuffled: bool = False) -> list[tuple[list[tuple[int,
 
 
 @TREE_PATHS.part("the nodes", weight=3, cases=_cases, outputs=(0,))
-def _(student: Student, rng: Generator) -> None:
+def _the_nodes(student: Student, rng: Generator) -> None:
     for grown in _trees(rng):
-        _expect_table(_result(student, grown)[0], grown.nodes, grown, "nodes")
+        _expect_table(_result(student, grown)[0], grown, "nodes")
 
 
 @TREE_PATHS.part("the signs", weight=3, cases=_cases, outputs=(1,))
-def _(student: Student, rng: Generator) -> None:
+def _the_signs(student: Student, rng: Generator) -> None:
     for grown in _trees(rng):
-        _expect_table(_result(student, grown)[1], grown.signs, grown, "signs")
+        _expect_table(_result(student, grown)[1], grown, "signs")
 
 
 @TREE_PATHS.part(
     "inner nodes in any order",
     cases=lambda rng: _cases(rng, shuffled=True),
-    after=("the nodes", "the signs"),
+    after=("the_nodes", "the_signs"),
 )
-def _(student: Student, rng: Generator) -> None:
+def _inner_nodes_in_any_order(student: Student, rng: Generator) -> None:
     for grown in _trees(rng, shuffled=True):
         try:
             nodes, signs = _result(student, grown)
-            _expect_table(nodes, grown.nodes, grown, "nodes")
-            _expect_table(signs, grown.signs, grown, "signs")
+            _expect_table(nodes, grown, "nodes")
+            _expect_table(signs, grown, "signs")
         except CheckFailed as failure:
             raise CheckFailed(failure.message, ORDER, failure.line) from failure

@@ -73,13 +73,13 @@ def _expect_balanced(student: Student, size: int, hint: Hint) -> None:
 
 
 @BALANCED_TREE.part("powers of 2")
-def _(student: Student, rng: Generator) -> None:
+def _powers_of_2(student: Student, rng: Generator) -> None:
     for size in (4, 2, 8, 2 ** int(rng.integers(4, 9))):
         _expect_balanced(student, size, LOPSIDED)
 
 
-@BALANCED_TREE.part("any size", after=("powers of 2",))
-def _(student: Student, rng: Generator) -> None:
+@BALANCED_TREE.part("any size", after=("powers_of_2",))
+def _any_size(student: Student, rng: Generator) -> None:
     for size in (3, 5, 6, 7, 9, 10, 11, *rng.integers(12, 200, size=3).tolist()):
         _expect_balanced(student, size, LEFT_OVER)
 
@@ -99,14 +99,14 @@ def _distinct(rng: Generator, size: int) -> list[int]:
 
 
 @HUFFMAN_TREE.part("the shortest paths", weight=5)
-def _(student: Student, rng: Generator) -> None:
+def _the_shortest_paths(student: Student, rng: Generator) -> None:
     examples = ([2, 9, 1, 4], [5, 3], [13, 10, 15, 11, 40, 12])
     for counts in (*examples, *(_distinct(rng, size) for size in (7, 20, 90))):
         _expect_optimal(student, counts)
 
 
-@HUFFMAN_TREE.part("equal counts", weight=2, after=("the shortest paths",))
-def _(student: Student, rng: Generator) -> None:
+@HUFFMAN_TREE.part("equal counts", weight=2, after=("the_shortest_paths",))
+def _equal_counts(student: Student, rng: Generator) -> None:
     drawn = (rng.integers(1, 6, size).tolist() for size in (9, 30, 120))
     for counts in ([1, 1, 2], [3, 3, 3, 3, 3], [1, 2, 1, 2, 4, 4], *drawn):
         with suspecting(TIES):

@@ -43,14 +43,17 @@ def _means(rng: Generator, totals: tuple[float, ...] = (1.5, 2, 3)) -> Iterator[
         yield Means(shares * sizes, inputs, hidden * (sizes > 0), shares * (sizes > 0))
 
 
-def _add_part(name: str, totals: tuple[float, ...], weight: int, hint: Hint | None) -> None:
+def _add_part(
+    part_id: str, name: str, totals: tuple[float, ...], weight: int, hint: Hint | None
+) -> None:
     @CBOW_HIDDEN.part(
         name,
+        id=part_id,
         weight=weight,
         cases=lambda rng: [means[:2] for means in _means(rng, totals)],
-        after=("the means",) if hint else (),
+        after=("the_means",) if hint else (),
     )
-    def _(student: Student, rng: Generator) -> None:
+    def check(student: Student, rng: Generator) -> None:
         for band, inputs, hidden, shares in _means(rng, totals):
             got = expect_tuple(student.cbow_hidden(band, inputs), "hidden", "shares")
             mistakes = {
@@ -67,9 +70,9 @@ def _add_part(name: str, totals: tuple[float, ...], weight: int, hint: Hint | No
             )
 
 
-_add_part("the means", (1.5, 2, 3), 8, None)
-_add_part("light windows", (0.2, 0.5, 2), 2, FLOOR)
-_add_part("empty windows", (2, 0, 1), 2, EMPTY)
+_add_part("the_means", "the means", (1.5, 2, 3), 8, None)
+_add_part("light_windows", "light windows", (0.2, 0.5, 2), 2, FLOOR)
+_add_part("empty_windows", "empty windows", (2, 0, 1), 2, EMPTY)
 fit_for_gpu(CBOW_HIDDEN, lambda rng, n: (rng.random((n, 2, 4)), rng.random((n, 4, 3))))
 
 
@@ -78,7 +81,7 @@ def _backward_cases(rng: Generator) -> list[tuple[Array, Array]]:
 
 
 @CBOW_GRADIENTS.part("the gradient", weight=12, cases=_backward_cases)
-def _(student: Student, rng: Generator) -> None:
+def _the_gradient(student: Student, rng: Generator) -> None:
     shares, grad_hidden = np.array([[[0.75, 0.25], [0, 1]]]), np.array([[[4.0, 8], [1, 1]]])
     got = student.cbow_gradients(shares, grad_hidden)
     expect_close(got, [[[3, 6], [2, 3]]], "the gradient", {FACTOR: [[[4, 8], [5, 9]]]})

@@ -35,7 +35,7 @@ def fit_for_gpu(task: Task, batch: Callable[[Generator, int], tuple[Any, ...]]) 
     vectorised(task, batch, weight=2)
     portable(task, lambda rng: [batch(rng, 3)])
 
-    @task.part("never waits for the GPU", after=(task.parts[-1].name,), blocks_training=False)
-    def _(student: Student, rng: Generator) -> None:
+    @task.part("never waits for the GPU", after=(task.parts[-1].id,), blocks_training=False)
+    def never_waits_for_the_gpu(student: Student, rng: Generator) -> None:
         found = student.run(list_waits, task.name, batch(rng, 3))
         expect(isinstance(found, list) and not found, f"It would wait at {show(found)}.", WAITS)

@@ -52,7 +52,7 @@ def random_tiles(rng: Generator, n: int) -> tuple[Array, ...]:
 
 
 @TILE_LOSS.part("the loss", weight=9, cases=_cases)
-def _(student: Student, rng: Generator) -> None:
+def _the_loss(student: Student, rng: Generator) -> None:
     for args, yes, no in _tiles(rng):
         positive, negative = args[2:]
         want = -float(np.vdot(positive, yes)) - np.vdot(negative, no)
@@ -66,8 +66,14 @@ def _(student: Student, rng: Generator) -> None:
         expect_close(got, want, "the loss", mistakes, hint=hint)
 
 
-@TILE_LOSS.part("large scores", weight=3, cases=partial(_cases, extreme=True), after=("the loss",))
-def _(student: Student, rng: Generator) -> None:
+@TILE_LOSS.part(
+    "large scores",
+    id="large_scores",
+    weight=3,
+    cases=partial(_cases, extreme=True),
+    after=("the_loss",),
+)
+def _tile_loss_large_scores(student: Student, rng: Generator) -> None:
     for args, yes, no in _tiles(rng, extreme=True):
         want = -float(np.vdot(args[2], yes)) - np.vdot(args[3], no)
         expect_close(student.tile_loss(*args), want, "the loss", hint=OVERFLOW, nan_hint=OVERFLOW)
@@ -86,14 +92,22 @@ def _check_gradient(position: int, student: Student, rng: Generator) -> None:
             expect_slope(student, rng, call, position, got, GRADIENTS[position], hint=hint)
 
 
-for _position, _name in enumerate(GRADIENTS):
-    TILE_GRADIENTS.part(_name, weight=8, cases=_cases, outputs=(_position,))(
+_GRADIENT_PARTS = ("grad_hidden", "grad_outputs")
+
+for _position, _id in enumerate(_GRADIENT_PARTS):
+    TILE_GRADIENTS.part(GRADIENTS[_position], id=_id, weight=8, cases=_cases, outputs=(_position,))(
         partial(_check_gradient, _position)
     )
 
 
-@TILE_GRADIENTS.part("large scores", weight=4, cases=partial(_cases, extreme=True), after=GRADIENTS)
-def _(student: Student, rng: Generator) -> None:
+@TILE_GRADIENTS.part(
+    "large scores",
+    id="large_scores",
+    weight=4,
+    cases=partial(_cases, extreme=True),
+    after=_GRADIENT_PARTS,
+)
+def _tile_gradients_large_scores(student: Student, rng: Generator) -> None:
     for args, yes, _ in _tiles(rng, extreme=True):
         got = expect_tuple(student.tile_gradients(*args), *GRADIENTS)
         expect_array(got[0], GRADIENTS[0], args[0].shape, nan_hint=OVERFLOW)

@@ -55,7 +55,7 @@ def _agreement(name: str, sample: Sample, vectors: Array) -> float:
 _FLOORS = {"aliases": 0.4, "pairs": 0.56}
 _SMALL = {"dim": 16, "window": 1, "sample": 1e-3}
 
-TRAINED_VECTORS.part("skip-gram")(
+TRAINED_VECTORS.part("skip-gram", id="skipgram_vectors")(
     Trial(
         train_and_score,
         _FLOORS | {"WordSim-353": 0.35, "SimLex-999": 0.1},
@@ -67,10 +67,10 @@ TRAINED_VECTORS.part("skip-gram")(
     )
 )
 
-TRAINED_CBOW.part("CBOW")(
+TRAINED_CBOW.part("CBOW", id="cbow_vectors")(
     Trial(train_and_score, _FLOORS, 400_000, 400, (_SMALL | {"model": "cbow"},))
 )
 
-TRAINED_TREE.part("skip-gram on the tree")(
+TRAINED_TREE.part("skip-gram on the tree", id="tree_vectors")(
     Trial(train_and_score, _FLOORS, 400_000, 400, (_SMALL | {"loss": "hierarchical"},))
 )

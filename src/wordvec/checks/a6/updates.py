@@ -52,7 +52,7 @@ def _pieces(rng: Generator) -> Iterator[tuple[tuple[Array, Array, int], Array]]:
 
 
 @SUM_REPEATED.part("the sums", weight=10, cases=lambda rng: [args for args, _ in _pieces(rng)])
-def _(student: Student, rng: Generator) -> None:
+def _the_sums(student: Student, rng: Generator) -> None:
     for args, want in _pieces(rng):
         repeats = np.bincount(args[1])[:, None]
         mistakes = {AVERAGED: want / np.maximum(repeats, 1)}
@@ -60,8 +60,8 @@ def _(student: Student, rng: Generator) -> None:
         expect_close(student.sum_repeated(*args), want, "the sums", mistakes, hint=hint)
 
 
-@SUM_REPEATED.part("rows that no slot names", weight=2, after=("the sums",))
-def _(student: Student, rng: Generator) -> None:
+@SUM_REPEATED.part("rows that no slot names", weight=2, after=("the_sums",))
+def _rows_that_no_slot_names(student: Student, rng: Generator) -> None:
     for (gradients, slots, count), sums in _pieces(rng):
         got = student.sum_repeated(gradients, slots.astype(np.int32), count + 2)
         expect_close(got, np.pad(sums, ((0, 2), (0, 0))), "the sums", hint=COUNT, shape_hint=COUNT)
@@ -96,7 +96,7 @@ def _changed(got: Any, before: Array, what: str, rows: Array) -> Array:
 
 
 @ADAGRAD_UPDATE.part("the squares", weight=5, cases=_triangle_cases, outputs=(1,))
-def _(student: Student, rng: Generator) -> None:
+def _the_squares(student: Student, rng: Generator) -> None:
     for args, long_sides, _ in _triangles(rng):
         _, squares, rows, sums, _ = args
         got = _changed(student.adagrad_update(*args)[1], squares, "squares", rows)
@@ -106,7 +106,7 @@ def _(student: Student, rng: Generator) -> None:
 
 
 @ADAGRAD_UPDATE.part("the table", weight=9, cases=_triangle_cases, outputs=(0,))
-def _(student: Student, rng: Generator) -> None:
+def _the_table(student: Student, rng: Generator) -> None:
     for args, long_sides, angles in _triangles(rng):
         table, _, rows, sums, rate = args
         after = student.adagrad_update(*args)
@@ -154,7 +154,7 @@ def _columns(args: tuple[Any, ...]) -> Array:
 
 
 @OUTPUT_STEP.part("grad_hidden", weight=5)
-def _(student: Student, rng: Generator) -> None:
+def _grad_hidden(student: Student, rng: Generator) -> None:
     for args in _steps(rng):
         table = expect_array(student.output_step(*args)[0], "output_vectors", args[1].shape)
         got = student.returned("output_step", *args)
@@ -169,7 +169,7 @@ def _(student: Student, rng: Generator) -> None:
 
 
 @OUTPUT_STEP.part("the update", weight=7, cases=_steps)
-def _(student: Student, rng: Generator) -> None:
+def _the_update(student: Student, rng: Generator) -> None:
     for args in _steps(rng):
         _, table, squares, rows, *_, rate = args
         after = student.output_step(*args)

@@ -79,7 +79,7 @@ def _band_hint(got: Array, want: Array, window: int) -> Hint | None:
 
 
 @BAND_WEIGHTS.part("one passage", weight=10, cases=lambda rng: list(_tiles(rng, False)))
-def _(student: Student, rng: Generator) -> None:
+def _one_passage(student: Student, rng: Generator) -> None:
     for passages, window in _tiles(rng, broken=False):
         got, side = _band(student, passages, window), _SIDES[window]
         first = np.pad([*side[::-1], 0, *side], (0, got.shape[1] - 1))
@@ -88,9 +88,9 @@ def _(student: Student, rng: Generator) -> None:
 
 
 @BAND_WEIGHTS.part(
-    "several passages", weight=6, cases=lambda rng: list(_tiles(rng, True)), after=("one passage",)
+    "several passages", weight=6, cases=lambda rng: list(_tiles(rng, True)), after=("one_passage",)
 )
-def _(student: Student, rng: Generator) -> None:
+def _several_passages(student: Student, rng: Generator) -> None:
     for passages, window in _tiles(rng, broken=True):
         want = _band(student, 0 * passages, window).copy()
         for t, i in np.ndindex(want.shape[:2]):
@@ -114,7 +114,7 @@ def _both(got: Any, shape: tuple[int, ...]) -> list[Array]:
 
 
 @NOISE_WEIGHTS.part("the weights", weight=12, cases=_pairs)
-def _(student: Student, rng: Generator) -> None:
+def _the_weights(student: Student, rng: Generator) -> None:
     for pairs, shared, k in _pairs(rng):
         words = pairs.shape[2]
         shape = (*pairs.shape[:2], words + shared)
@@ -154,7 +154,7 @@ def _forests(rng: Generator) -> list[tuple[Any, Array]]:
 
 
 @TREE_WEIGHTS.part("the turns", weight=12, cases=lambda rng: [a for a, _ in _forests(rng)])
-def _(student: Student, rng: Generator) -> None:
+def _the_turns(student: Student, rng: Generator) -> None:
     for args, turns in _forests(rng):
         got = student.tree_weights(*args)
         yes, no = (1.0 * x for x in _both(got, turns.shape))

@@ -213,13 +213,17 @@ def add_model_parts(task: Task, side: OutputSide, cbow: bool) -> None:
 
         return check
 
-    task.part("the loss", weight=2)(joined(short=False, loss_only=True))
-    task.part("the gradients", weight=2, after=("the loss",))(joined(short=False, loss_only=False))
+    task.part("the loss", id="the_loss", weight=2)(joined(short=False, loss_only=True))
+    task.part("the gradients", id="the_gradients", weight=2, after=("the_loss",))(
+        joined(short=False, loss_only=False)
+    )
     if cbow:
-        task.part("short windows", weight=3, after=("the loss",))(joined(True, loss_only=False))
+        task.part("short windows", id="short_windows", weight=3, after=("the_loss",))(
+            joined(True, loss_only=False)
+        )
 
-    @task.part("the whole model", cases=cases, after=tuple(part.name for part in task.parts))
-    def whole(student: Student, rng: np.random.Generator) -> None:
+    @task.part("the whole model", cases=cases, after=tuple(part.id for part in task.parts))
+    def the_whole_model(student: Student, rng: np.random.Generator) -> None:
         for batch in batches(rng, cbow):
             _expect_right(student, rng, task.name, side, batch)
 

@@ -51,10 +51,10 @@ def portable(
     stand-in for CuPy must give the same result as NumPy: up to signs, unless `signed`.
     With `floats`, whole-number results such as counts must be float32 too.
     """
-    earned = after_any or (task.parts[0].name,)
+    earned = after_any or (task.parts[0].id,)
 
     @task.part("float32 and CuPy", weight=weight, after_any=earned, blocks_training=False)
-    def check(student: Student, rng: np.random.Generator) -> None:
+    def float32_and_cupy(student: Student, rng: np.random.Generator) -> None:
         for case in cases(rng):
             args = map_leaves(lambda x: x.astype(np.float32) if _is_float_array(x) else x, case)
             on_host = list(_leaves(student.call(task.name, *args, device="cpu")))
@@ -107,10 +107,10 @@ def vectorised(
     It counts the lines that run, not seconds, so a busy machine changes nothing. It is tried
     when `portable`'s part is.
     """
-    earned = after_any or (task.parts[0].name,)
+    earned = after_any or (task.parts[0].id,)
 
     @task.part("no loop over the batch", weight=weight, after_any=earned)
-    def check(student: Student, rng: np.random.Generator) -> None:
+    def no_loop_over_the_batch(student: Student, rng: np.random.Generator) -> None:
         few, many = (student.lines_run(task.name, *batch(rng, n)) for n in (4, 68))
         message = f"A batch of 4 ran {few} of your lines, and a batch of 68 ran {many}."
         expect(many - few < 32, message, PYTHON_LOOP)

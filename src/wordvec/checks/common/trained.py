@@ -148,7 +148,7 @@ def _contests(rng: np.random.Generator, sample: Sample) -> Array:
 
 @dataclass(frozen=True)
 class Trial:
-    """The check of a training run: `task.part("skip-gram")(Trial(job, floors, ...))`.
+    """The check of a training run: `task.part(name, id=...)(Trial(job, floors, ...))`.
 
     `job(module, ids, starts, pairs, seed, device, *args)` runs beside the student's module. It
     returns the word vectors, (|V|, d), and the model's score for each (centre, context) row of
@@ -198,7 +198,7 @@ class Trial:
 def add_model_trials(task: Task, trial: Trial) -> None:
     """Add a part for CBOW and one for skip-gram. The job's last argument is the model's name."""
     for name, model in (("CBOW", "cbow"), ("skip-gram", "skipgram")):
-        task.part(name)(replace(trial, args=(model,)))
+        task.part(name, id=f"{model}_vectors")(replace(trial, args=(model,)))
 
 
 def _keep_for_feedback(student: Student, sample: Sample, vectors: Array) -> None:
