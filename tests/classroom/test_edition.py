@@ -142,7 +142,7 @@ def test_a_later_assignment_is_added_and_the_zip_holds_nobodys_work(tmp_path):
     (folder / EXERCISES / MODULE).write_bytes(solution("tried out"))
     names, said = write_edition(Course.find(), folder, [LATER])
     assert names == checked(folder) == [A, LATER]
-    assert "kept" in said
+    assert said[(EXERCISES / MODULE).as_posix()] == "kept"
     assert (folder / EXERCISES / MODULE).read_bytes() == solution("tried out")
     with zipfile.ZipFile(zip_edition(Course.find(), names, tmp_path / "edition.zip")) as archive:
         assert b"NotImplementedError" in archive.read(f"edition/{EXERCISES.as_posix()}/{MODULE}")

@@ -1,5 +1,6 @@
 """The student edition: a workspace that pip can install, made from the instructor's own course."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -10,7 +11,7 @@ from pathlib import Path
 
 from wordvec.errors import WordvecError
 from wordvec.files import atomic_write
-from wordvec.handout import init_workspace
+from wordvec.handout import Action, init_workspace
 from wordvec.workspace import EXERCISES, MODULES, module_file
 from wordvec_autograder.course import Course
 from wordvec_autograder.course.edition.package import checks_folder, package_files, pyproject
@@ -23,8 +24,8 @@ _CONFIGURE = "\n\nconfigure_student(get_config(), Path(__file__).resolve().paren
 
 def write_edition(
     course: Course, folder: Path, assignments: list[str], all_checks: bool = False
-) -> tuple[list[str], str]:
-    """Write or update an edition. Returns its assignments, and what `wordvec init` said of them.
+) -> tuple[list[str], dict[str, Action]]:
+    """Write or update an edition. Returns its assignments, and what was done to each file.
 
     An assignment once in the folder stays in it, and a file that was worked in stays as it is.
     `all_checks`, which stays too, is for assignments that will reach students some other way.
@@ -95,11 +96,11 @@ def _write_all(folder: Path, files: dict[Path, bytes]) -> None:
         atomic_write(folder / path, content)
 
 
-def _init(edition: Path, folder: Path) -> str:
+def _init(edition: Path, folder: Path) -> dict[str, Action]:
     """Run the new edition's own `wordvec init`, exactly as a student does to update."""
     paths = {"PYTHONPATH": str(edition / "src")}
-    command = [sys.executable, "-BP", "-m", "wordvec", "init", str(folder.resolve())]
+    command = [sys.executable, "-BP", "-m", "wordvec", "init", "--json", str(folder.resolve())]
     done = subprocess.run(command, env=os.environ | paths, capture_output=True, text=True)
     if done.returncode:
         raise WordvecError(f"The edition's `wordvec init` failed: {done.stderr.strip()}")
-    return done.stdout
+    return {file: Action(action) for file, action in json.loads(done.stdout).items()}

@@ -10,6 +10,7 @@ from wordvec_autograder.frontends.cli.grading import (
     DeadlinesOption,
     TrustOption,
 )
+lazy from wordvec.handout import Action
 lazy from wordvec_autograder.course import Course
 lazy from wordvec_autograder.course.edition import has_all_checks, write_edition, zip_edition
 lazy from wordvec_autograder.frontends.gradescope.bundle import write_bundle
@@ -85,10 +86,10 @@ def student_edition(
     course = Course.find()
     names, actions = write_edition(course, folder, assignments or [], all_checks)
     typer.echo(f"Wrote the student edition of {', '.join(names)} to {folder}")
-    for line in actions.splitlines():
-        if line.startswith("kept"):
+    for file, action in actions.items():
+        if action in (Action.KEPT, Action.CORRECTED):
             typer.echo(
-                f"Someone has worked in this folder, so do not hand it out: {line}", err=True
+                f"Someone has worked in this folder, so do not hand it out: {file}", err=True
             )
     if archive:
         whole = folder.resolve()

@@ -55,7 +55,7 @@ class Exam:
     _expected: dict[tuple[str, str, int], Expected] = field(default_factory=dict)
 
     def expected(self, task: Task, part: Part, seed: int) -> Expected:
-        key = (task.name, part.name, seed)
+        key = (task.name, part.id, seed)
         if key not in self._expected:
             call = Student(self.assignment, self.reference.ask).call
             rng = generator(seed, task, part).spawn(1)[0]  # not the check's own draws again
