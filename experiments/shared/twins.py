@@ -12,7 +12,7 @@ import numpy as np
 
 from wordvec.backend import Array
 from wordvec.corpus import Corpus, load_corpus
-from wordvec.corpus.ids import ranked
+from wordvec.corpus.ids import build_corpus
 from wordvec.vectors import Vectors, evaluate
 from wordvec.vectors.benchmarks import SIMILARITY_SETS, similarity_pairs
 from wordvec.vectors.table import unit_rows
@@ -51,7 +51,7 @@ def twin_text(seed: int) -> TwinText:
         ids[places] = len(words) + np.repeat(range(len(TWIN_COUNTS)), TWIN_COUNTS)
         words += [f"{words[host]}/{count}" for count in TWIN_COUNTS]
 
-    corpus = ranked(words, ids, np.searchsorted(kept, source.starts), min_count=1)
+    corpus = build_corpus(words, ids, np.searchsorted(kept, source.starts), min_count=1)
     twins = np.array([corpus.index[name] for name in words[len(source.words) :]])
     host_ids = np.array([corpus.index[words[host]] for host in hosts])
     return TwinText(corpus, host_ids, twins.reshape(HOSTS, -1).T)

@@ -1,4 +1,4 @@
-"""One source for NumPy and CuPy: find the array module, and move arrays between devices."""
+"""Run the same code on NumPy and CuPy: find the array module, and move arrays to the host."""
 
 import importlib
 import sys

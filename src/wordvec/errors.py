@@ -2,7 +2,7 @@
 
 
 class WordvecError(Exception):
-    """Something the user can put right. The message gives the cause, then the remedy."""
+    """An error that the user can fix. The message gives the cause, then the remedy."""
 
     def _render_traceback_(self) -> list[str]:
         """IPython prints this in place of a stack that holds none of the user's code."""

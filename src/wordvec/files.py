@@ -1,4 +1,4 @@
-"""Write a file whole or not at all."""
+"""Atomic file writes: a file is written completely or not at all."""
 
 import os
 from collections.abc import Iterator
@@ -8,8 +8,8 @@ from pathlib import Path
 from wordvec.errors import WordvecError
 
 
-def refuse_special(path: Path) -> None:
-    """Renaming a file onto a link, a device or a pipe would destroy it."""
+def require_regular_file(path: Path) -> None:
+    """Reject a link, a device or a pipe, which renaming a file onto it would destroy."""
     if path.is_symlink():
         raise WordvecError(f"{path} is a link. Give the output the name of an ordinary file.")
     if path.exists() and not path.is_file():
@@ -19,7 +19,7 @@ def refuse_special(path: Path) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path beside `path`, with the same suffixes, and rename it on success."""
-    refuse_special(path)
+    require_regular_file(path)
     scratch = path.with_name(f".{os.getpid()}.{path.name}")
     try:
         yield scratch
@@ -29,7 +29,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def atomic_write(path: Path, content: bytes) -> None:
-    """Makes the folder too."""
+    """Write `content` to `path` completely or not at all, creating its folder if needed."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as scratch:
         scratch.write_bytes(content)

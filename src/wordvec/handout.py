@@ -31,7 +31,7 @@ _PACKAGE = Path(__file__).parent
 _PYTEST_FILES = (Path("assignments/conftest.py"), Path("assignments/test_tasks.py"))
 
 
-def _installed(relative: Path) -> Path:
+def _installed_path(relative: Path) -> Path:
     if relative.parent == EXERCISES:
         return _PACKAGE / "exercises" / relative.name
     in_wheel = (_PACKAGE / "assignments").is_dir()
@@ -46,7 +46,7 @@ def _files(assignments: Iterable[str] | None) -> list[Path]:
     files = []
     for name in assignments or MODULES:
         pair = [EXERCISES / module_file(name), notebook_file(name)]
-        if all(_installed(file).is_file() for file in pair):
+        if all(_installed_path(file).is_file() for file in pair):
             files += pair
         elif assignments:
             raise WordvecError(f"{name} is not released yet. Install the edition that has it.")
@@ -61,7 +61,7 @@ def _read_record(path: Path) -> dict[str, str]:
 
 
 def init_workspace(folder: Path, assignments: Iterable[str] | None = None) -> dict[Path, Action]:
-    """Add what `folder` lacks, and bring untouched files up to date. Says what became of each.
+    """Create missing files, update untouched ones, and return what was done to each.
 
     A file with work in it is never written. If its release has changed, the new one goes under
     `corrections/`, to compare with.
@@ -69,7 +69,7 @@ def init_workspace(folder: Path, assignments: Iterable[str] | None = None) -> di
     record = _read_record(folder / RECORD)
     actions: dict[Path, Action] = {}
     for file in _files(assignments):
-        content, target = _installed(file).read_bytes(), folder / file
+        content, target = _installed_path(file).read_bytes(), folder / file
         before = record.get(file.as_posix())
         if not target.exists():
             actions[file] = Action.CREATED

@@ -1,4 +1,4 @@
-"""Open the files that people bring: plain, compressed, in a zip or in a folder."""
+"""Open a user's input files: plain, compressed, in a zip or in a folder."""
 
 import bz2
 import gzip
@@ -15,7 +15,7 @@ from pathlib import Path, PurePath
 from typing import IO, Any
 
 from wordvec.errors import WordvecError
-from wordvec.files import refuse_special
+from wordvec.files import require_regular_file
 
 
 def _open_zstd(file: Path | IO[bytes], mode: str) -> Any:
@@ -33,8 +33,8 @@ CODECS: dict[str, Callable[..., Any]] = {
     ".xz": lzma.open,
     ".zst": _open_zstd,
 }
-_DAMAGE = (EOFError, OSError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
-_CLUTTER = {"__MACOSX", "Thumbs.db", "desktop.ini"}
+_DAMAGED_FILE_ERRORS = (EOFError, OSError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+_IGNORED_NAMES = {"__MACOSX", "Thumbs.db", "desktop.ini"}
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,9 @@ class Input:
 
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
-        """Its bytes, decompressed if its name asks for that."""
+        """Open it as bytes, decompressing it if its name ends in one of CODECS."""
         codec = CODECS.get(PurePath(self.name).suffix.lower())
-        with self.open_raw() as raw, _naming_damage(self.name):
+        with self.open_raw() as raw, _reporting_damage(self.name):
             yield codec(raw, "rb") if codec else raw
 
     @contextmanager
@@ -67,7 +67,7 @@ def find_inputs(path: Path) -> Iterator[Input]:
     elif not path.exists():
         raise WordvecError(f"There is no file {path}. Check the name and the current folder.")
     elif path.suffix.lower() == ".zip":
-        with _naming_damage(str(path)):
+        with _reporting_damage(str(path)):
             archive = zipfile.ZipFile(path)
         with archive:
             for member in sorted(archive.infolist(), key=lambda member: member.filename):
@@ -79,8 +79,8 @@ def find_inputs(path: Path) -> Iterator[Input]:
 
 
 @contextmanager
-def only_input(path: Path) -> Iterator[Input]:
-    """The one file at `path`, which may be alone in a zip."""
+def single_input(path: Path) -> Iterator[Input]:
+    """Yield the single file at `path`, which may be alone in a zip."""
     if path.is_dir():
         raise WordvecError(f"{path} is a folder. Name one file in it.")
     names = [PurePath(found.name).name for found in find_inputs(path)] if path.is_file() else [""]
@@ -95,7 +95,7 @@ def only_input(path: Path) -> Iterator[Input]:
 
 @contextmanager
 def compressing(path: Path) -> Iterator[IO[bytes]]:
-    """`path` opened for writing, compressed if its name ends in one of CODECS."""
+    """Open `path` for writing, with compression if its name ends in one of CODECS."""
     with CODECS.get(path.suffix.lower(), open)(path, "wb") as stream:
         yield stream
 
@@ -116,7 +116,7 @@ def check_output(output: Path, *inputs: str | Path) -> None:
                 f"{output} is inside {source}, every file of which is read as input. "
                 "Put the output outside that folder."
             )
-    refuse_special(output)
+    require_regular_file(output)
     try:
         tempfile.TemporaryFile(dir=output.parent).close()
     except OSError as error:
@@ -126,7 +126,7 @@ def check_output(output: Path, *inputs: str | Path) -> None:
 
 
 def _visible(name: str) -> bool:
-    return not name.startswith(".") and name not in _CLUTTER
+    return not name.startswith(".") and name not in _IGNORED_NAMES
 
 
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> IO[bytes]:
@@ -137,7 +137,7 @@ def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -
 
 
 @contextmanager
-def _naming_damage(name: str) -> Iterator[None]:
+def _reporting_damage(name: str) -> Iterator[None]:
     try:
         yield
     except UnicodeDecodeError as error:
@@ -148,7 +148,7 @@ def _naming_damage(name: str) -> Iterator[None]:
         ) from error
     except Exception as error:
         # ZstdError goes by its name, as Python 3.12 cannot import it. A zip's member raises it too.
-        if not isinstance(error, _DAMAGE) and type(error).__name__ != "ZstdError":
+        if not isinstance(error, _DAMAGED_FILE_ERRORS) and type(error).__name__ != "ZstdError":
             raise
         if isinstance(error, OSError) and error.errno is not None:
             raise  # the disk's fault, not the file's

@@ -1,13 +1,13 @@
-"""What the assignment notebooks call. Each call uses your module as it is saved on disk now."""
+"""The functions that the notebooks call. Each uses your module as it is saved on disk now."""
 
 import functools
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from wordvec.blame import blaming
 from wordvec.checks.display import describe_task, summarise
 from wordvec.checks.local import run_checks
+from wordvec.student_errors import student_errors
 from wordvec.workspace import exercise_path, load_module
 
 __all__ = ["check", "module", "ready"]
@@ -32,7 +32,7 @@ def ready(assignment: str, *tasks: str) -> bool:
     return not left
 
 
-class _LiveModule:
+class _ReloadingModule:
     def __init__(self, path: Path) -> None:
         self.__file__ = str(path)
         self._source: bytes | None = None
@@ -42,20 +42,20 @@ class _LiveModule:
             raise AttributeError(name)
         path = Path(self.__file__)
         if (source := path.read_bytes()) != self._source:
-            with blaming(path):
+            with student_errors(path):
                 self._module = load_module(path)
             self._source = source
         value = getattr(self._module, name)
-        return _blamed(value, path) if callable(value) else value
+        return _reporting_stubs(value, path) if callable(value) else value
 
 
-def _blamed(function: Callable[..., Any], path: Path) -> Callable[..., Any]:
+def _reporting_stubs(function: Callable[..., Any], path: Path) -> Callable[..., Any]:
     @functools.wraps(function)
     def call(*args: Any, **options: Any) -> Any:
         try:
             return function(*args, **options)
         except NotImplementedError:  # other errors keep their traceback, for %debug
-            with blaming(path):
+            with student_errors(path):
                 raise
 
     return call
@@ -63,4 +63,4 @@ def _blamed(function: Callable[..., Any], path: Path) -> Callable[..., Any]:
 
 def module(assignment: str) -> Any:
     """Your module for an assignment. It reloads itself whenever the file has changed."""
-    return _LiveModule(exercise_path(assignment))
+    return _ReloadingModule(exercise_path(assignment))

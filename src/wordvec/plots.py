@@ -54,7 +54,7 @@ def word_map(
     title: str | None = None,
     skip_unknown: bool = False,
 ) -> Figure:
-    """The words' directions, seen along their two principal components.
+    """Plot the words' unit vectors along their two principal components.
 
     `words` is a list, or a dict of named groups, which get a colour and a marker each. By
     default they are the THEMES, or frequent words if the vectors lack those. No label covers
@@ -100,7 +100,7 @@ def loss_curve(
     xlabel: str = "step",
     ylabel: str = "loss",
 ) -> Figure:
-    """One run's losses, or several runs' by name. A long run is drawn faint, under its mean."""
+    """Plot one run's losses, or several runs' by name. A long run gets a moving average."""
     runs = losses if isinstance(losses, Mapping) else {"": losses}
     with matplotlib.rc_context(palette.STYLE):
         ax = ax or _Figure().add_subplot()

@@ -1,4 +1,4 @@
-"""The exercises folder: which one is selected, and loading a module from it."""
+"""Find the exercises folder, and load a module from it."""
 
 import linecache
 import sys

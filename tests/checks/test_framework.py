@@ -3,9 +3,9 @@
 import pytest
 
 from wordvec.checks.calls import Server
-from wordvec.checks.common.portability import portable, vectorised
+from wordvec.checks.common.portability import add_no_loop_part, add_portability_part
 from wordvec.checks.display import describe_task
-from wordvec.checks.expect import expect_close, suspecting
+from wordvec.checks.expect import default_hint, expect_close
 from wordvec.checks.runner import run_tasks
 from wordvec.checks.student import Student
 from wordvec.checks.tasks import Assignment, CheckFailed, Hint
@@ -21,8 +21,8 @@ def _doubles(student, rng):
     expect_close(student.double(x), x + x, "the result")
 
 
-portable(double, lambda rng: [(rng.normal(size=3),)])
-vectorised(double, lambda rng, n: (rng.normal(size=n),))
+add_portability_part(double, lambda rng: [(rng.normal(size=3),)])
+add_no_loop_part(double, lambda rng, n: (rng.normal(size=n),))
 
 
 @negate.part("values")
@@ -83,7 +83,7 @@ def test_a_syntax_error_points_to_its_line(grade):
 def test_a_hint_for_an_exception_goes_by_its_type(tmp_path, error, hinted):
     (path := tmp_path / "a1_counts.py").write_text(f"def double(x): raise {error}")
     hint = Hint("past-the-end", "Stay inside the text.")
-    with pytest.raises(CheckFailed) as failure, suspecting(hint, IndexError):
+    with pytest.raises(CheckFailed) as failure, default_hint(hint, IndexError):
         Student(TOY, Server(path)).double(1)
     assert failure.value.hint == (hint if hinted else None)
 

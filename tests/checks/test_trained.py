@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from wordvec.checks.common.trained import Trial, alias_score, draw_sample
+from wordvec.checks.common.trained import TrainingCheck, alias_score, draw_sample
 from wordvec.checks.student import Student
 from wordvec.checks.tasks import Assignment, CheckFailed
 
-TRIAL = Trial(draw_sample, {"aliases": 0.4, "pairs": 0.57}, tokens=100_000, vocabulary=400)
+CHECK = TrainingCheck(draw_sample, {"aliases": 0.4, "pairs": 0.57}, tokens=100_000, vocabulary=400)
 
 
 def answering(job):
@@ -49,14 +49,14 @@ def from_bigrams(ids, starts, pairs, sign=1):
 @pytest.mark.parametrize("job", [from_counts, from_ids, from_first_sight, all_alike])
 @pytest.mark.parametrize("seed", range(3))
 def test_shortcuts_score_near_chance(job, seed):
-    scores = TRIAL.measure(answering(job), np.random.default_rng(seed))
+    scores = CHECK.measure(answering(job), np.random.default_rng(seed))
     assert scores["aliases"] < 0.15
     assert abs(scores["pairs"] - 0.5) < 0.05
 
 
 def test_learning_from_the_text_passes_and_leaves_vectors_for_feedback():
     student = answering(from_bigrams)
-    TRIAL(student, np.random.default_rng(0))
+    CHECK(student, np.random.default_rng(0))
     words, table = student.vectors
     assert words[0] == "the"
     assert len(words) == len(table) == 400
@@ -64,14 +64,14 @@ def test_learning_from_the_text_passes_and_leaves_vectors_for_feedback():
 
 def test_good_neighbours_do_not_excuse_a_wrong_sign():
     with pytest.raises(CheckFailed) as failure:
-        TRIAL(answering(lambda *args: from_bigrams(*args, sign=-1)), np.random.default_rng(0))
+        CHECK(answering(lambda *args: from_bigrams(*args, sign=-1)), np.random.default_rng(0))
     assert failure.value.hint.name == "learns-backwards"
 
 
 @pytest.mark.parametrize("value", [None, (None, None), (np.ones((3, 2)), 0), [1, 2, 3]])
 def test_a_malformed_result_fails_plainly(value):
     with pytest.raises(CheckFailed, match="Expected"):
-        TRIAL(answering(lambda *_: value), np.random.default_rng(0))
+        CHECK(answering(lambda *_: value), np.random.default_rng(0))
 
 
 def test_a_sample_splits_words_unevenly_and_follows_its_seed():

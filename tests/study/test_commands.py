@@ -129,8 +129,8 @@ def test_pack_with_a_damaged_notebook_still_packs_the_code(workspace):
 @pytest.fixture
 def install(tmp_path, monkeypatch):
     """Makes the installed package's a4 stub hold the given text."""
-    real, stub = handout._installed, tmp_path / "stub.py"
-    monkeypatch.setattr(handout, "_installed", lambda file: stub if file == A4 else real(file))
+    real, stub = handout._installed_path, tmp_path / "stub.py"
+    monkeypatch.setattr(handout, "_installed_path", lambda file: stub if file == A4 else real(file))
     return stub.write_text
 
 

@@ -10,8 +10,15 @@ from hypothesis import strategies as st
 
 from support.topics import MODES
 from wordvec.backend import device_module
-from wordvec.training import Settings, Stretch, around, build_tree, example_batches, noise_sampler
-from wordvec.training.loop import Plan
+from wordvec.training import (
+    Settings,
+    Stretch,
+    build_tree,
+    example_batches,
+    noise_sampler,
+    window_offsets,
+)
+from wordvec.training.loop import Schedule
 from wordvec.training.steps import a6
 from wordvec.training.text import read_stretch, survival
 from wordvec.training.tiles import step_slices, window_tiles
@@ -42,8 +49,8 @@ def true_pairs(stretch, window):
 @quick
 @given(st.integers(1, 300), st.integers(1, 50))
 def test_an_epoch_reads_every_position_once(tokens, stretch):
-    plan = Plan(np.zeros(tokens), None, None, Settings(epochs=2), stretch)
-    spans = [plan.span(turn) for turn in range(plan.stretches, plan.turns)]
+    schedule = Schedule(np.zeros(tokens), None, None, Settings(epochs=2), stretch)
+    spans = [schedule.span(turn) for turn in range(schedule.stretches, schedule.turns)]
     assert sorted(at for span in spans for at in range(*span)) == list(range(tokens))
 
 
@@ -68,7 +75,7 @@ def test_examples_hold_every_pair_once(lengths, window):
     stretch = numbered(lengths)
     pairs = [
         (center, context)
-        for batch in example_batches(stretch, around(window), 5, np.random.default_rng(0))
+        for batch in example_batches(stretch, window_offsets(window), 5, np.random.default_rng(0))
         for center, contexts, mask in zip(*batch, strict=True)
         for context in contexts[mask]
     ]
@@ -84,7 +91,7 @@ def test_tiles_hold_every_pair_once(lengths, window, centers):
         (ids[tile, at], ids[tile, at + offset])
         for tile in range(len(ids))
         for at in range(window, window + centers)
-        for offset in around(window)
+        for offset in window_offsets(window)
         if passages[tile, at] == passages[tile, at + offset]
     ]
     assert sorted(pairs) == true_pairs(stretch, window)
@@ -99,8 +106,8 @@ def test_steps_share_out_every_tile_and_keep_to_their_size(tiles, read, largest)
 
 
 def test_every_worker_warms_up_by_its_own_reading():
-    plan = Plan(np.zeros(120_000), None, None, Settings(epochs=2, workers=3), 30_000)
-    assert [plan.read_before(turn) for turn in range(7)] == [0] * 3 + [30_000] * 3 + [60_000]
+    schedule = Schedule(np.zeros(120_000), None, None, Settings(epochs=2, workers=3), 30_000)
+    assert [schedule.read_before(turn) for turn in range(7)] == [0] * 3 + [30_000] * 3 + [60_000]
 
 
 def test_steps_start_small():

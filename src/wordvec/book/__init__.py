@@ -1,4 +1,4 @@
-"""What the book's chapters load: trained vectors, and the results of the long experiments."""
+"""Data for the book's chapters: trained vectors, and the results of the long experiments."""
 
 import json
 from pathlib import Path
@@ -20,7 +20,7 @@ def trained_vectors() -> Vectors:
 
 
 def results(name: str) -> Any:
-    """What the experiment of that name measured, with its settings."""
+    """Load the measurements and settings of the experiment with this name."""
     path = RESULTS / f"{name}.json"
     if not path.is_file():
         known = ", ".join(sorted(file.stem for file in RESULTS.glob("*.json")))

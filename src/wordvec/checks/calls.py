@@ -1,4 +1,4 @@
-"""The student's end of a check: answer one request by calling their module.
+"""Answer a check's request by calling the student's module.
 
 Requests and replies hold only NumPy arrays, NumPy scalars, None, bool, int, float, str, and
 lists, tuples and dicts of those, so that the grader can run this end in a confined process.
@@ -24,7 +24,7 @@ from typing import Any
 import numpy as np
 
 from wordvec.backend import array_module, device_module
-from wordvec.blame import describe, student_line, unwritten_function
+from wordvec.student_errors import describe, student_line, unwritten_function
 from wordvec.workspace import load_module
 
 type Message = dict[str, Any]
@@ -33,8 +33,8 @@ FAULTS = ("todo", "load", "missing", "signature", "exception", "result", "host")
 _PLAIN = (type(None), bool, int, float, str, np.number, np.bool_)
 
 
-class _Fault(Exception):
-    """Carries a key of FAULTS and a message."""
+class _CallFailed(Exception):
+    """A call that cannot be made or returned. Its arguments are a key of FAULTS and a message."""
 
 
 def map_leaves(function: Callable[[Any], Any], value: Any) -> Any:
@@ -56,15 +56,15 @@ def _from_device(xp: Any, leaf: Any) -> Any:
         return leaf.get()
     if isinstance(leaf, np.ndarray) and leaf.dtype.kind in "biuf":
         if xp is not np and leaf.ndim:
-            raise _Fault("host", "was given device arrays and returned a NumPy array")
+            raise _CallFailed("host", "was given device arrays and returned a NumPy array")
         return np.array(leaf)
     if isinstance(leaf, _PLAIN):
         return leaf
     kind = f"an array of {leaf.dtype}" if isinstance(leaf, np.ndarray) else type(leaf).__name__
-    raise _Fault("result", f"returned {kind}, where its docstring asks for something else")
+    raise _CallFailed("result", f"returned {kind}, where its docstring asks for something else")
 
 
-def _same(before: Any, after: Any) -> bool:
+def _unchanged(before: Any, after: Any) -> bool:
     try:
         np.testing.assert_equal(before, after)
     except (AssertionError, ValueError):
@@ -89,7 +89,7 @@ def _counting_lines(path: Path, count: list[int]) -> Iterator[None]:
 
 
 class Server:
-    """Answers requests with the module at `path`, which it loads on the first one."""
+    """Answers requests by calling the module at `path`, which it loads on the first request."""
 
     def __init__(self, path: Path, on_error: Callable[[BaseException], None] | None = None):
         self.path = path
@@ -99,7 +99,7 @@ class Server:
     def __call__(self, request: Message) -> Message:
         try:
             return self._answer(request)
-        except _Fault as fault:
+        except _CallFailed as fault:
             return {"fault": fault.args[0], "message": fault.args[1], "line": ""}
         except (Exception, SystemExit) as error:
             if stub := unwritten_function(error, self.path):
@@ -128,15 +128,17 @@ class Server:
         with _counting_lines(self.path, lines) if request["count_lines"] else nullcontext():
             value = function(*args)
         pairs = enumerate(zip(request["args"], fetch(args), strict=True))
-        changed = [(i, after) for i, (before, after) in pairs if not _same(before, after)]
+        changed = [(i, after) for i, (before, after) in pairs if not _unchanged(before, after)]
         return {"value": fetch(value), "changed": changed, "lines": lines[0]}
 
     def _function(self, name: str, args: tuple[Any, ...]) -> Callable[..., Any]:
         function = getattr(self.module, name, None)
         if not callable(function):
-            raise _Fault("missing", f"is not defined in {self.path.name}")
+            raise _CallFailed("missing", f"is not defined in {self.path.name}")
         try:
             inspect.signature(function).bind(*args)
         except TypeError as error:
-            raise _Fault("signature", f"cannot take its {len(args)} arguments: {error}") from error
+            raise _CallFailed(
+                "signature", f"cannot take its {len(args)} arguments: {error}"
+            ) from error
         return function  # type: ignore[no-any-return, unused-ignore]

@@ -1,4 +1,4 @@
-"""A task's result as text, for a terminal, a notebook or pytest."""
+"""Format a task's result as text for a terminal, a notebook or pytest."""
 
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -28,7 +28,7 @@ def _failure(part: PartResult) -> Iterator[str]:
 
 
 def distinct_failures(result: TaskResult) -> list[PartResult]:
-    """One mistake often fails several parts. It is told once."""
+    """Return one failed part for each cause, since one mistake often fails several parts."""
     causes: dict[object, PartResult] = {}
     for part in result.parts:
         if part.status == "failed":
@@ -37,7 +37,7 @@ def distinct_failures(result: TaskResult) -> list[PartResult]:
 
 
 def describe_task(result: TaskResult, colour: bool = False) -> str:
-    """One line for a task that passes or waits; the input, cause and remedy for one that fails."""
+    """Format a result: one line, and for a failure also its input, hint and book section."""
     mark, code = _MARKS[result.status]
     mark = f"\x1b[1;{code}m{mark}\x1b[0m" if colour else mark
     head = f"{mark}  {result.name:<30} {result.points:>5g}/{result.max_points:<3g}"
@@ -57,7 +57,7 @@ def describe_task(result: TaskResult, colour: bool = False) -> str:
 
 
 def summarise(results: Sequence[TaskResult]) -> str:
-    """The total, and which task to turn to."""
+    """Format the total score and the name of the next task to work on."""
     earned, most = (sum(r.points for r in results), sum(r.max_points for r in results))
     total = f"{earned:g} of {most:g} automatic points."
     left = [result.name for result in results if result.status != "passed"]

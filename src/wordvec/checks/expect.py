@@ -1,4 +1,4 @@
-"""Assertions for checks. Each takes anything a student might return, and fails in plain words."""
+"""Assertions for checks. They accept anything a student might return, and raise CheckFailed."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -19,7 +19,7 @@ _SHOWN_VALUES = 24
 
 
 def show(value: Any) -> str:
-    """A value on one line: in full when small, else by its shape."""
+    """Format a value on one line: in full when it is small, else as its shape."""
     if isinstance(value, np.ndarray | np.generic):
         if value.size > _SHOWN_VALUES:
             return f"<{value.dtype} array of shape {value.shape}>"
@@ -33,20 +33,23 @@ def show(value: Any) -> str:
 
 
 def show_call(name: str, args: tuple[Any, ...]) -> str:
+    """Format a call as source code, or return "" if it is too long to read."""
     text = f"{name}({', '.join(map(show, args))})"
     return text if len(text) <= 600 else ""
 
 
 def expect(condition: Any, message: str, hint: Hint | None = None) -> None:
+    """Raise CheckFailed unless `condition` is true."""
     if not condition:
         raise CheckFailed(message, hint)
 
 
 @contextmanager
-def suspecting(hint: Hint, raised: type[Exception] | None = None) -> Iterator[None]:
-    """Around a probe of one thing: a failure with no hint, such as an exception, gets this one.
+def default_hint(hint: Hint, raised: type[Exception] | None = None) -> Iterator[None]:
+    """Give `hint` to any failure in this block that has no hint, such as an exception.
 
-    Give `raised` if the probe is the first call, where a slip of any other kind shows up too.
+    With `raised`, only an exception of that type gets it. Use that around a check's first call,
+    where unrelated mistakes show up too.
     """
     try:
         yield
@@ -57,7 +60,7 @@ def suspecting(hint: Hint, raised: type[Exception] | None = None) -> Iterator[No
 
 
 def expect_tuple(got: Any, *names: str) -> tuple[Any, ...]:
-    """`got` as a tuple with one item for each name."""
+    """Check that `got` has one item for each name, and return it as a tuple."""
     wanted = f"Expected {len(names)} results ({', '.join(names)})"
     expect(got is not None, f"{wanted}, got None.", NO_RETURN)
     expect(isinstance(got, tuple | list), f"{wanted}, got one.")
@@ -74,7 +77,7 @@ def expect_array(
     shape_hint: Hint = WRONG_SHAPE,
     nan_hint: Hint | None = NOT_FINITE,
 ) -> np.ndarray[Any, Any]:
-    """`got` as a finite array of that shape (None: any length; (): a number) and dtype kind.
+    """Check and return a finite array of this shape (None: any length; (): a number).
 
     `kind` is "f", "iu", "b" or any number. With `nan_hint=None`, infinities and NaN pass.
     """
@@ -111,7 +114,7 @@ def expect_close(
     atol: float = 1e-7,
     **array_options: Any,
 ) -> None:
-    """Fail unless `got` is `want`.
+    """Raise CheckFailed unless `got` is close to `want`.
 
     `mistakes` maps a hint to the value that its mistake gives. If none matches, a sign or a
     constant factor is named; failing that, `hint`.
@@ -121,11 +124,11 @@ def expect_close(
     if close(array, want, rtol, atol):
         return
     matches = (h for h, value in (mistakes or {}).items() if close(array, value, 1e-4, 1e-6))
-    cause = next(matches, None) or _constant_factor(array, want) or hint
-    raise CheckFailed(_difference(array, want, what), cause)
+    cause = next(matches, None) or _scaling_hint(array, want) or hint
+    raise CheckFailed(_describe_difference(array, want, what), cause)
 
 
-def _difference(got: np.ndarray[Any, Any], want: np.ndarray[Any, Any], what: str) -> str:
+def _describe_difference(got: np.ndarray[Any, Any], want: np.ndarray[Any, Any], what: str) -> str:
     if want.size <= _SHOWN_VALUES and show(want) != show(got):
         return f"Expected {what} to be {show(want)}, got {show(got)}."
     worst = np.unravel_index(np.argmax(np.abs(got.astype(float) - want)), want.shape)
@@ -133,7 +136,8 @@ def _difference(got: np.ndarray[Any, Any], want: np.ndarray[Any, Any], what: str
     return f"Expected {what}{at} to be {want[worst]:.9g}, got {got[worst]:.9g}."
 
 
-def _constant_factor(got: np.ndarray[Any, Any], want: np.ndarray[Any, Any]) -> Hint | None:
+def _scaling_hint(got: np.ndarray[Any, Any], want: np.ndarray[Any, Any]) -> Hint | None:
+    """Return a hint if `got` is `want` with the wrong sign, or times a constant."""
     got, want = got.astype(float), want.astype(float)
     if close(got, -want, 1e-4):
         return WRONG_SIGN

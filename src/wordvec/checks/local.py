@@ -20,7 +20,7 @@ def run_checks(
     device: str = "cpu",
     on_error: Callable[[BaseException], None] | None = None,
 ) -> Iterator[TaskResult]:
-    """The result of each of `tasks`, or of all, for the module as it is on disk now."""
+    """Yield the result of each of `tasks`, or of all, for the module as it is saved now."""
     path = exercise_path(assignment, exercises)
     checks = load_assignment(assignment)
     for task in tasks:

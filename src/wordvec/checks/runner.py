@@ -1,4 +1,4 @@
-"""Run an assignment's checks and say what each task earned, and why."""
+"""Run an assignment's checks and collect the results."""
 
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -36,6 +36,8 @@ Status = Literal["passed", "failed", "todo", "waiting"]
 
 @dataclass(frozen=True)
 class PartResult:
+    """The status of one part and, if it did not pass, the reason."""
+
     name: str
     status: Status
     message: str = ""
@@ -49,6 +51,8 @@ class PartResult:
 
 @dataclass(frozen=True)
 class TaskResult:
+    """The points that a task earned, and the result of each of its parts."""
+
     name: str
     points: float
     max_points: float
@@ -71,6 +75,7 @@ def generator(seed: int, task: Task, part: Part) -> np.random.Generator:
 
 
 def run_part(student: Student, task: Task, part: Part, seed: int = PUBLIC_SEED) -> PartResult:
+    """Run one part's check on inputs drawn from `seed`."""
     student.last_call = None
     try:
         with np.errstate(all="ignore"):  # the checks themselves report NaN and infinity
@@ -88,7 +93,7 @@ def run_tasks(
     names: Iterable[str] | None = None,
     judge: Callable[[Student, Task, Part], PartResult] = run_part,
 ) -> Iterator[TaskResult]:
-    """The result of each named task, or of all, as it comes. The grader brings its own `judge`."""
+    """Yield the result of each named task, or of all. The grader passes its own `judge`."""
     tasks = student.assignment.tasks
     done: dict[str, TaskResult] = {}
 

@@ -1,4 +1,4 @@
-"""The checks' end of a call: how they reach the student's module, near or confined."""
+"""The object through which checks call the student's module, in this process or a confined one."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -30,7 +30,7 @@ INPUT_CHANGED = Hint(
 
 @dataclass
 class Student:
-    """`student.log_sigmoid(x)` calls the student's function on a copy of `x`.
+    """A proxy for the student's module: `student.log_sigmoid(x)` calls it on a copy of `x`.
 
     Arguments go by position, and arrays come back as NumPy arrays whatever the device. A stub,
     an exception, or a change to an argument that the task does not list as `in_place` raises
@@ -50,7 +50,7 @@ class Student:
         return lambda *args: self.call(name, *args)
 
     def call(self, name: str, *args: Any, device: str | None = None) -> Any:
-        """The function's result. For an `in_place` task, the tuple of those arguments after it."""
+        """Call a function and return its result; for an `in_place` task, those arguments."""
         reply = self._call(name, args, device, count_lines=False)
         changed = dict(reply["changed"])
         task = self.assignment.tasks.get(name)
@@ -60,26 +60,26 @@ class Student:
         return tuple(changed.get(i, args[i]) for i in in_place) if in_place else reply["value"]
 
     def returned(self, name: str, *args: Any) -> Any:
-        """What an `in_place` function returns, which `call` leaves out."""
+        """Call an `in_place` function and return its return value, which `call` leaves out."""
         return self._call(name, args, None, count_lines=False)["value"]
 
     def lines_run(self, name: str, *args: Any) -> int:
-        """How many of the student's lines one call runs, counting each turn of a loop."""
+        """Count the student's lines that one call runs, including each pass of a loop."""
         return int(self._call(name, args, None, count_lines=True)["lines"])
 
     def run(self, job: Callable[..., Any], *args: Any) -> Any:
-        """`job(module, *args)`, beside the module: for given code that calls it many times.
+        """Run `job(module, *args)` in the module's process, for code that calls it many times.
 
         `job` is a top-level function of `wordvec`. Its arrays stay on the host, so pass
         `student.device` to a job that should use it.
         """
         self.last_call = None
         request = {"job": f"{job.__module__}:{job.__name__}", "args": args, "device": "cpu"}
-        return self._ask("Training", request)["value"]
+        return self._send_or_raise("Training", request)["value"]
 
     @contextmanager
-    def aside(self) -> Iterator[None]:
-        """Around calls that only serve to compare: a later failure shows the call before them."""
+    def unrecorded(self) -> Iterator[None]:
+        """Keep the calls in this block out of a later failure, which shows the call before them."""
         shown = self.last_call
         yield
         self.last_call = shown
@@ -89,9 +89,9 @@ class Student:
     ) -> Message:
         self.last_call = (name, args)
         request = {"function": name, "args": args, "device": device or self.device}
-        return self._ask(name, request | {"count_lines": count_lines})
+        return self._send_or_raise(name, request | {"count_lines": count_lines})
 
-    def _ask(self, name: str, request: Message) -> Message:
+    def _send_or_raise(self, name: str, request: Message) -> Message:
         reply = self.send(request)
         if "fault" not in reply:
             return reply

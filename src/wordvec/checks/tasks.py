@@ -1,4 +1,4 @@
-"""What a check is: an assignment has tasks, a task has parts, and a part is earned or not."""
+"""The structure of the checks: an assignment has tasks, and a task has parts that pass or fail."""
 
 import importlib.util
 from collections.abc import Callable, Iterable
@@ -25,7 +25,7 @@ class Hint:
 
 
 class CheckFailed(Exception):
-    """What was expected and what came, with the likely cause and the student's line if known."""
+    """A failed check, with its message, a hint, and the student's line if it is known."""
 
     error_type = ""
     """The name of the exception that the student's code raised, if it raised one."""
@@ -45,7 +45,7 @@ class NotWritten(CheckFailed):
 
 @dataclass(frozen=True)
 class Part:
-    """A share of a task's points.
+    """One check of a task, worth a share of the task's points.
 
     The grader runs `check` on the public seed and again on the secret one. Given `cases`, it
     also calls the task's function on secret draws and compares with the reference: the whole
@@ -71,7 +71,7 @@ class Part:
 
 @dataclass
 class Task:
-    """One function to write, under its name; or a run of several, such as `trained_vectors`."""
+    """One function for the student to write, or a training run such as `trained_vectors`."""
 
     name: str
     points: float
@@ -85,7 +85,7 @@ class Task:
     """A training run, not a function. It is tried only when all of `needs` give right values."""
     parts: list[Part] = field(default_factory=list)
 
-    def part(self, name: str, id: str = "", **options: Any) -> Callable[[Check], Check]:
+    def part(self, name: str, *, id: str = "", **options: Any) -> Callable[[Check], Check]:
         """Return a decorator that adds a check as a part of this task. Options: see Part.
 
         The check is a function of (student, rng) that raises CheckFailed. The part's `id` is by
@@ -134,7 +134,7 @@ class Assignment:
 
 
 def load_assignment(name: str) -> Assignment:
-    """The `ASSIGNMENT` of the checks package with that name, such as "a4"."""
+    """Import the checks of an assignment, such as "a4", and return their `ASSIGNMENT`."""
     module_file(name)  # refuses an unknown name
     package = f"wordvec.checks.{name}"
     # An update that drops a package can leave its `__pycache__`, which imports as a namespace.

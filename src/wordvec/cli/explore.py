@@ -1,4 +1,4 @@
-"""Look into a file of vectors: `neighbors`, `analogy`, `evaluate` and `plot`."""
+"""The commands that read a file of vectors: `neighbors`, `analogy`, `evaluate` and `plot`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

@@ -1,4 +1,4 @@
-"""What `wordvec` and `wordvec-grade` share: options, and how errors reach the terminal."""
+"""Options and error handling that `wordvec` and `wordvec-grade` share."""
 
 import io
 import sys
@@ -31,6 +31,7 @@ ExercisesOption = Annotated[
 
 
 def new_app(summary: str) -> typer.Typer:
+    """Create a command-line app with the project's settings."""
     return typer.Typer(
         help=summary,
         no_args_is_help=True,
@@ -41,7 +42,7 @@ def new_app(summary: str) -> typer.Typer:
 
 
 def run(app: typer.Typer) -> None:
-    """Run a command; what the user can put right ends in one message and exit status 1."""
+    """Run the app. An error that the user can fix is shown as one message, with exit status 1."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe has no σ
     try:

@@ -1,4 +1,4 @@
-"""A student's round: `init`, `check` and `pack`."""
+"""The commands for working on an assignment: `init`, `check` and `pack`."""
 
 import json
 from pathlib import Path
@@ -63,11 +63,11 @@ def check(
 
 
 def _check(name: str, tasks: list[str], exercises: Path | None, device: str, pdb: bool) -> bool:
-    from wordvec.blame import student_line
     from wordvec.checks.display import describe_task, summarise
     from wordvec.checks.local import run_checks
     from wordvec.checks.student import DOES_NOT_LOAD
     from wordvec.checks.tasks import load_assignment
+    from wordvec.student_errors import student_line
     from wordvec.workspace import exercise_path
 
     pending = run_checks(name, tasks, exercises, device, _post_mortem if pdb else None)

@@ -1,4 +1,4 @@
-"""The cache folder: what has been fetched, and the built-in corpora, built once and kept as ids."""
+"""The cache folder, which holds downloads and the built-in corpora as word ids."""
 
 import hashlib
 import os
@@ -26,6 +26,7 @@ def cache_folder() -> Path:
 
 
 def is_intact(path: Path, sha256: str) -> bool:
+    """Return whether the file exists and has this SHA-256."""
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest() == sha256
@@ -35,7 +36,7 @@ def is_intact(path: Path, sha256: str) -> bool:
 
 @contextmanager
 def writing_cache() -> Iterator[None]:
-    """Explains a full or read-only disk."""
+    """Turn an OSError, such as a full or read-only disk, into a WordvecError."""
     try:
         yield
     except OSError as error:
@@ -46,7 +47,7 @@ def writing_cache() -> Iterator[None]:
 
 
 def cached(name: str, build: Callable[[], Corpus], must_keep: bool = False) -> Corpus:
-    """The corpus kept under this name, built now if it is missing or damaged.
+    """Load the corpus cached under this name, or build it if it is missing or damaged.
 
     Two first uses at once both build it, and each puts a whole file in place. Unless `must_keep`
     is given, a full or read-only disk costs only time.

@@ -1,4 +1,4 @@
-"""Chinese is written without spaces: notice when that is so, and put them in."""
+"""Detect Chinese text that has no spaces between its words, and insert them."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""From a stream of cleaned text to word ids, without making a Python object of every token."""
+"""Convert a stream of cleaned text to word ids, without making a Python object of every token."""
 
 from array import array
 from collections import defaultdict
@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from wordvec.corpus.ids import Corpus, ranked
+from wordvec.corpus.ids import Corpus, build_corpus
 
 _KEY = 16  # bytes of a token that fit in two 64-bit integers
 _MASKS = np.array([b"\xff" * n for n in range(_KEY + 1)], f"S{_KEY}").view(np.uint64).reshape(-1, 2)
@@ -17,7 +17,7 @@ _MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], dtype=np.uint64)  #
 
 
 def count_words(chunks: Iterable[bytes], min_count: int) -> Corpus:
-    """The corpus of chunks from `tokens.clean`. Each line that has a token is a passage."""
+    """Build a corpus from chunks of `tokens.clean`. Each line with a token is a passage."""
     numbering = _Numbering()
     ids, starts = array("i"), array("q", [0])  # these grow in place, so nothing is held twice
     for chunk in chunks:
@@ -32,7 +32,7 @@ def count_words(chunks: Iterable[bytes], min_count: int) -> Corpus:
     if len(ids) > starts[-1]:
         starts.append(len(ids))
     words = b" ".join(numbering.numbers).decode().split(" ")
-    return ranked(words, np.asarray(ids), np.asarray(starts), min_count)
+    return build_corpus(words, np.asarray(ids), np.asarray(starts), min_count)
 
 
 class _Numbering:

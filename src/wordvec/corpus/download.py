@@ -23,7 +23,7 @@ DOWNLOADS = {
 
 
 def fetch(name: str) -> Path:
-    """The file of a corpus in DOWNLOADS, from the cache if it is there and intact."""
+    """Return the file of a corpus in DOWNLOADS, downloading it unless the cache has it intact."""
     download = DOWNLOADS[name]
     file_name = download.url.rpartition("/")[2]
     if is_intact(cache_folder() / file_name, download.sha256):

@@ -1,4 +1,4 @@
-"""A corpus as arrays of word ids, and the ways to cut one down."""
+"""The Corpus class: text as arrays of word ids."""
 
 from array import array
 from collections import defaultdict
@@ -41,7 +41,7 @@ class Corpus:
                 raise TypeError("A passage is a list of tokens. Pass tokenize(text), not text.")
             ids.extend(map(numbers.__getitem__, tokens))
             starts.append(len(ids))
-        return ranked(list(numbers), np.asarray(ids), np.asarray(starts), min_count)
+        return build_corpus(list(numbers), np.asarray(ids), np.asarray(starts), min_count)
 
     def __repr__(self) -> str:
         return (
@@ -83,7 +83,7 @@ class Corpus:
         firsts, lengths = self.starts[:-1][chosen], np.diff(self.starts)[chosen]
         starts = np.concatenate([[0], np.cumsum(lengths)])
         places = np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], lengths)
-        return ranked(self.words, self.ids[places], starts, min_count)
+        return build_corpus(self.words, self.ids[places], starts, min_count)
 
     def sample(self, n_passages: int, seed: int = 0, min_count: int = 1) -> "Corpus":
         """A random choice of passages, without repeats. Words are counted and numbered anew."""
@@ -104,10 +104,13 @@ class Corpus:
                 stream.write(b"".join(pieces[block].tolist()))
 
 
-def ranked(
+def build_corpus(
     words: Sequence[str], ids: NDArray[np.int32], starts: NDArray[np.int64], min_count: int
 ) -> Corpus:
-    """The Corpus of ids numbered in any order. It takes over `ids` and `starts`, to save memory."""
+    """Build a Corpus from ids in any numbering, renumbering the words by falling count.
+
+    It overwrites `ids` and `starts`, to save memory.
+    """
     counts = np.zeros(len(words), dtype=np.int64)
     for first in range(0, len(ids), 4 * _BLOCK):
         counts += np.bincount(ids[first : first + 4 * _BLOCK], minlength=len(words))

@@ -9,12 +9,15 @@ from wordvec.errors import WordvecError
 
 @dataclass(frozen=True)
 class InstalledFiles:
+    """The files of an installed package that match a glob pattern."""
+
     requirement: str
     pattern: str
     sha256: str
     """Of the files' bytes, joined in order of name."""
 
     def contents(self) -> list[bytes]:
+        """Read the files, and verify their checksum."""
         contents = [path.read_bytes() for path in self._paths()]
         if not contents:
             raise WordvecError(

@@ -1,4 +1,4 @@
-"""From a name or a path to a Corpus."""
+"""Load a Corpus by name or from a path."""
 
 import random
 import sys

@@ -1,4 +1,4 @@
-"""People's own files as a stream of cleaned text, a piece at a time."""
+"""Read a user's own files as a stream of cleaned text."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,10 +13,10 @@ CHUNK = 1 << 18  # characters: small enough for the arrays made from it to stay 
 def read_chunks(path: Path) -> Iterator[bytes]:
     """The cleaned text of a file, folder or zip. No token is split, and each file ends a line."""
     for found in find_inputs(path):
-        yield from map(clean, _pieces(found))
+        yield from map(clean, _split_between_tokens(found))
 
 
-def _pieces(found: Input) -> Iterator[str]:
+def _split_between_tokens(found: Input) -> Iterator[str]:
     held: list[str] = []
     with found.text() as stream:
         while text := stream.read(CHUNK):

@@ -18,6 +18,8 @@ _CREDIT = re.compile(r"1913 Webster|Webster 1913 Suppl|WordNet 1\.\d|PJC")
 
 @dataclass(frozen=True)
 class Source:
+    """One text that goes into the built-in corpora."""
+
     contents: Callable[[], list[bytes]]
     """The bytes of each of its files, checked against a SHA-256."""
     read: Callable[[bytes], Iterator[str]]
@@ -26,11 +28,13 @@ class Source:
     def passages(self) -> Iterator[str]:
         """Each passage that is kept, as its tokens with a space between them."""
         for content in self.contents():
-            yield from filter(None, map(_kept, self.read(content)))
+            yield from filter(None, map(_tokens_if_allowed, self.read(content)))
 
 
 @dataclass(frozen=True)
 class Article:
+    """The opening section of a Wikipedia article."""
+
     title: str
     topic: str
     """One of a few broad fields, such as "Arts"."""
@@ -41,10 +45,11 @@ class Article:
 def wikipedia_articles() -> list[Article]:
     """The articles of `load_corpus("wikipedia")`: article `p` is passage `p`."""
     (content,) = SOURCES["leads"].contents()
-    return [article for article in _articles(content) if _kept(article.text)]
+    return [article for article in _articles(content) if _tokens_if_allowed(article.text)]
 
 
-def _kept(text: str) -> str:
+def _tokens_if_allowed(text: str) -> str:
+    """Return the tokens joined by spaces, or "" if one of them is a slur."""
     tokens = tokenize(text)
     return "" if any(map(is_slur, tokens)) else " ".join(tokens)
 
@@ -60,14 +65,14 @@ def _leads(content: bytes) -> Iterator[str]:
 
 def _definitions(content: bytes) -> Iterator[str]:
     for headword, entry in json.loads(_CREDIT.sub("", content.decode())).items():
-        if _kept(headword):
+        if _tokens_if_allowed(headword):
             for part_of_speech in entry["pos"]:
                 for definition in part_of_speech["definitions"]:
                     yield f"{headword} {definition['text']}"
                     yield from definition["examples"]
 
 
-def _dump(content: bytes) -> Iterator[str]:
+def _dump_paragraphs(content: bytes) -> Iterator[str]:
     return paragraphs(bz2.decompress(content))
 
 
@@ -88,5 +93,5 @@ SOURCES = {
         ).contents,
         _definitions,
     ),
-    "articles": Source(lambda: [gensim_file(WIKIPEDIA_DUMP).read_bytes()], _dump),
+    "articles": Source(lambda: [gensim_file(WIKIPEDIA_DUMP).read_bytes()], _dump_paragraphs),
 }

@@ -1,4 +1,4 @@
-"""What a token is: a run of letters, digits and underscores, in lower case and in one form."""
+"""Split text into tokens: runs of letters, digits and underscores, lowercased and normalised."""
 
 import re
 import string
@@ -36,14 +36,14 @@ def clean(text: str) -> bytes:
         # The Unicode rules are slow, so they see only the lines that need them, all at once.
         lines = text.split("\n")
         foreign = [i for i, line in enumerate(lines) if not line.isascii()]
-        folded = segment(_fold("\n".join([lines[i] for i in foreign])), len(text))
+        folded = segment(_normalize_unicode("\n".join([lines[i] for i in foreign])), len(text))
         for i, line in zip(foreign, folded.split("\n"), strict=True):
             lines[i] = line
         text = "\n".join(lines)
     return text.encode().translate(_ASCII)
 
 
-def _fold(text: str) -> str:
+def _normalize_unicode(text: str) -> str:
     # Symbols go first, or ™ would join its word as "tm"; and last, since ½ becomes 1⁄2.
     text = unicodedata.normalize("NFKC", _drop_symbols(text))
     return unicodedata.normalize("NFC", _drop_symbols(text).lower())

@@ -1,4 +1,4 @@
-"""The prose of a Wikipedia dump, without its markup. Enough for the one dump that we read."""
+"""Strip the markup from a Wikipedia dump. It handles only what our one dump needs."""
 
 import html
 import re
@@ -17,24 +17,25 @@ _SHORTEST_PARAGRAPH = 8
 
 
 def paragraphs(dump: bytes) -> Iterator[str]:
+    """Yield the dump's paragraphs as plain text."""
     for element in ElementTree.fromstring(dump).iterfind(".//{*}text"):
         text = _HIDDEN.sub("", element.text or "")
-        text = _TABLE.sub("", _inside_out(_TEMPLATE, text))
-        text = html.unescape(_LEFTOVER.sub("", _inside_out(_LINK, text)))
+        text = _TABLE.sub("", _replace_nested(_TEMPLATE, text))
+        text = html.unescape(_LEFTOVER.sub("", _replace_nested(_LINK, text)))
         for line in map(str.strip, text.split("\n")):
             if not line.startswith(_NOT_PROSE) and len(line.split()) >= _SHORTEST_PARAGRAPH:
                 yield line
 
 
-def _inside_out(pattern: re.Pattern[str], text: str) -> str:
+def _replace_nested(pattern: re.Pattern[str], text: str) -> str:
     """Replace nested markup, innermost first, by what a reader sees of it."""
     replaced = 1
     while replaced:
-        text, replaced = pattern.subn(_shown, text)
+        text, replaced = pattern.subn(_visible_text, text)
     return text
 
 
-def _shown(match: re.Match[str]) -> str:
+def _visible_text(match: re.Match[str]) -> str:
     if not match.groups() or match[1].lower().startswith(("file:", "image:", "category:")):
         return ""
     return match[1].rpartition("|")[2]

@@ -28,4 +28,4 @@ def apply_along_axis(function: Any, axis: int, array: Any, *args: Any, **options
 def __getattr__(name: str) -> Any:
     if name == "sparse":  # so that `import` looks for the submodule
         raise AttributeError(name)
-    return arrays.counterpart(np, name)
+    return arrays.cupy_equivalent(np, name)

@@ -20,7 +20,7 @@ _MIXED = "A NumPy array cannot be mixed with device arrays."
 
 
 def unwrap(value: Any, host_allowed: bool = False) -> Any:
-    """`value` with the NumPy data in place of each stand-in array."""
+    """Replace each stand-in array in `value` with its NumPy data."""
     if isinstance(value, ndarray):
         return value._data
     if isinstance(value, np.ndarray) and not host_allowed:
@@ -34,7 +34,7 @@ def unwrap(value: Any, host_allowed: bool = False) -> Any:
 
 
 def wrap(value: Any) -> Any:
-    """`value` with stand-ins for its arrays. CuPy has no scalars: they become 0-d arrays."""
+    """Replace each NumPy array in `value` with a stand-in. Scalars become 0-d, as in CuPy."""
     if isinstance(value, np.ndarray | np.generic):
         return ndarray(np.asarray(value))
     if isinstance(value, list | tuple):
@@ -75,8 +75,8 @@ class _Ufunc:
         return partial(on_device, getattr(self._ufunc, method), method)
 
 
-def counterpart(module: ModuleType, name: str) -> Any:
-    """What CuPy has under the name of something in `numpy` or `numpy.linalg`."""
+def cupy_equivalent(module: ModuleType, name: str) -> Any:
+    """Return an attribute of `numpy` or `numpy.linalg`, wrapped to behave as CuPy's does."""
     if name.startswith("_") or name in rules.MISSING.get(module.__name__, ()):
         raise AttributeError(f"CuPy has no {name}.")
     original = getattr(module, name)
@@ -96,7 +96,7 @@ class _Submodule:
         self._module = module
 
     def __getattr__(self, name: str) -> Any:
-        return counterpart(self._module, name)
+        return cupy_equivalent(self._module, name)
 
 
 class _Concatenator:
@@ -136,12 +136,14 @@ class ndarray(NDArrayOperatorsMixin):
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *args: Any, **options: Any) -> Any:
         (out,) = options.get("out", (None,))[:1]
         # CuPy also takes over the ufuncs of `scipy.special`, such as `expit`.
-        own = counterpart(np, ufunc.__name__) if hasattr(np, ufunc.__name__) else _Ufunc(ufunc)
+        own = cupy_equivalent(np, ufunc.__name__) if hasattr(np, ufunc.__name__) else _Ufunc(ufunc)
         result = getattr(own, method)(*args, **options)
         return result if out is None else out
 
     def __array_function__(self, function: Any, types: Any, args: Any, options: Any) -> Any:
-        return counterpart(sys.modules[function.__module__], function.__name__)(*args, **options)
+        return cupy_equivalent(sys.modules[function.__module__], function.__name__)(
+            *args, **options
+        )
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):

@@ -9,16 +9,16 @@ import scipy.sparse
 from wordvec.standin.arrays import unwrap, wrap
 
 
-def _inner(value: Any) -> Any:
+def _unwrap_sparse(value: Any) -> Any:
     return value._matrix if isinstance(value, spmatrix) else unwrap(value)
 
 
-def _outer(value: Any) -> Any:
+def _wrap_sparse(value: Any) -> Any:
     return spmatrix(value) if scipy.sparse.issparse(value) else wrap(value)
 
 
 def _call(function: Callable[..., Any], *args: Any, **options: Any) -> Any:
-    return _outer(function(*map(_inner, args), **options))
+    return _wrap_sparse(function(*map(_unwrap_sparse, args), **options))
 
 
 class spmatrix:
@@ -37,7 +37,7 @@ class spmatrix:
         if name.startswith("_"):
             raise AttributeError(name)
         member = getattr(self._matrix, name)
-        return partial(_call, member) if callable(member) else _outer(member)
+        return partial(_call, member) if callable(member) else _wrap_sparse(member)
 
     def __matmul__(self, other: Any) -> Any:
         return _call(self._matrix.__matmul__, other)

@@ -5,7 +5,7 @@ from wordvec.training.noise import noise_sampler
 from wordvec.training.run import Trained, train
 from wordvec.training.settings import Settings
 from wordvec.training.step import MakeStep, Step, Tables, add_rows, word2vec_tables
-from wordvec.training.text import Examples, Stretch, around, example_batches
+from wordvec.training.text import Examples, Stretch, example_batches, window_offsets
 from wordvec.training.tree import Tree, build_tree
 
 __all__ = [
@@ -19,10 +19,10 @@ __all__ = [
     "Trained",
     "Tree",
     "add_rows",
-    "around",
     "build_tree",
     "example_batches",
     "noise_sampler",
     "train",
+    "window_offsets",
     "word2vec_tables",
 ]

@@ -1,12 +1,12 @@
-"""What `wordvec train` decides: whose code to run, with which step, and the defaults."""
+"""The defaults of `wordvec train`, and its choice of exercise module and step."""
 
 import os
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from wordvec.blame import blaming
 from wordvec.errors import WordvecError
+from wordvec.student_errors import student_errors
 from wordvec.training.run import Trained, train
 from wordvec.training.settings import Settings
 from wordvec.training.steps import a3, a6
@@ -30,14 +30,14 @@ def default_workers(device: str) -> int:
 
 
 def default_sample(tokens: int) -> float:
-    """1e-4, but never so strict that a word seen under 100 times is thinned out."""
+    """Return the subsampling threshold: 1e-4, or more so that counts under 100 are kept."""
     return max(Settings.sample, 100 / tokens) if tokens > 100 else 0
 
 
 def load_work(settings: Settings, exercises: str | Path | None = None) -> ModuleType:
-    """The exercise module that trains with this loss: a3's for the softmax, else a6's."""
+    """Load the exercise module for this loss: a3's for the softmax, else a6's."""
     path = exercise_path("a3" if settings.loss == "softmax" else "a6", exercises)
-    with blaming(path):
+    with student_errors(path):
         return load_module(path)
 
 

@@ -1,4 +1,4 @@
-"""The one training loop: read a stretch, let the step learn from it, lower the rate."""
+"""The training loop: read a stretch of text, update on its batches, lower the rate."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator
@@ -10,8 +10,8 @@ from types import ModuleType
 import numpy as np
 
 from wordvec.backend import Array, device_module
-from wordvec.blame import blaming, describe
 from wordvec.errors import WordvecError
+from wordvec.student_errors import describe, student_errors
 from wordvec.training.settings import Settings
 from wordvec.training.step import Step, Tables
 from wordvec.training.text import read_stretch, survival
@@ -31,8 +31,8 @@ class Diverged(WordvecError):
 
 
 @dataclass(frozen=True)
-class Plan:
-    """A run, cut into turns. In each turn one worker learns from one stretch of the corpus."""
+class Schedule:
+    """The order in which a run reads the corpus: each turn is one stretch for one worker."""
 
     ids: Array
     starts: Array
@@ -42,7 +42,7 @@ class Plan:
 
     @property
     def stretches(self) -> int:
-        """How many make an epoch.
+        """The number of stretches in an epoch.
 
         A small corpus is cut finer, so that no worker begins with a late epoch's large steps.
         """
@@ -61,7 +61,7 @@ class Plan:
         return begin, end
 
     def read_before(self, turn: int) -> int:
-        """The corpus words that each worker has read when this turn begins.
+        """Return how many corpus words each worker has read when this turn begins.
 
         Steps grow with this. The workers step at once, so their steps add up to one large one.
         """
@@ -69,7 +69,7 @@ class Plan:
 
 
 def _one_blas_thread() -> AbstractContextManager[object]:
-    """The products are small: more threads only get in each other's way, and the workers'."""
+    """Limit BLAS to one thread. The products are small, so more only slow them down."""
     try:
         from threadpoolctl import threadpool_limits
     except ImportError:  # the GPU command runs from a bare checkout, and sets the limit itself
@@ -78,10 +78,10 @@ def _one_blas_thread() -> AbstractContextManager[object]:
 
 
 @contextmanager
-def _blaming_results(path: Path) -> Iterator[None]:
-    """As `blaming`, and also for given code that trips over what the module returned."""
+def _reporting_bad_results(path: Path) -> Iterator[None]:
+    """Like `student_errors`, but also catch our own code failing on a student's result."""
     try:
-        with blaming(path):
+        with student_errors(path):
             yield
     except (AttributeError, IndexError, TypeError, ValueError) as error:
         raise WordvecError(
@@ -98,8 +98,8 @@ def _reuse_memory() -> None:
     np.empty(31 << 20, dtype=np.uint8)
 
 
-def take_turns(
-    plan: Plan,
+def run_loop(
+    schedule: Schedule,
     work: ModuleType,
     step: Step,
     tables: Tables,
@@ -107,23 +107,27 @@ def take_turns(
     report: Callable[[int, float], None],
 ) -> None:
     """Train `tables` in place, and report each turn's mean loss (NaN if it had no example)."""
-    settings = plan.settings
+    settings = schedule.settings
     xp = device_module(settings.device)
-    ids, starts = xp.asarray(plan.ids), xp.asarray(plan.starts)
-    keep = survival(plan.counts, settings.sample) if step.keep is None else step.keep
+    ids, starts = xp.asarray(schedule.ids), xp.asarray(schedule.starts)
+    keep = survival(schedule.counts, settings.sample) if step.keep is None else step.keep
     keep = xp.asarray(keep).astype(xp.float32)
     first_rate = settings.rate or step.rate
     _reuse_memory()
-    with _one_blas_thread(), np.errstate(all="ignore"), _blaming_results(Path(work.__file__ or "")):
+    with (
+        _one_blas_thread(),
+        np.errstate(all="ignore"),
+        _reporting_bad_results(Path(work.__file__ or "")),
+    ):
         for turn in turns:
             seed = np.random.SeedSequence([settings.seed, 1, turn]).generate_state(1)
             rng = xp.random.default_rng(int(seed[0]))
-            stretch = read_stretch(ids, starts, *plan.span(turn), keep, rng)
-            stretch = stretch._replace(read=plan.read_before(turn))
+            stretch = read_stretch(ids, starts, *schedule.span(turn), keep, rng)
+            stretch = stretch._replace(read=schedule.read_before(turn))
             batches = step.batches(stretch, rng) if len(stretch.ids) > 1 else ()
             losses = []
             for number, batch in enumerate(batches):
-                done = (turn + number / len(batches)) / plan.turns
+                done = (turn + number / len(batches)) / schedule.turns
                 loss = step.update(tables, batch, first_rate * (1 - done))
                 if loss is not None:
                     losses.append(loss)

@@ -1,4 +1,4 @@
-"""A whole run: set up the tables, take the turns, hand back what was learnt."""
+"""Run a whole training: create the tables, run the loop, and return the result."""
 
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wordvec.backend import Array, device_module, to_host
-from wordvec.blame import blaming
 from wordvec.errors import WordvecError
-from wordvec.training.loop import Diverged, Plan, take_turns
+from wordvec.student_errors import student_errors
+from wordvec.training.loop import Diverged, Schedule, run_loop
 from wordvec.training.progress import progress_bar
 from wordvec.training.settings import Settings
 from wordvec.training.step import MakeStep, Tables
@@ -52,35 +52,35 @@ def train(
         )
     xp = device_module(settings.device)
     path = Path(work.__file__ or "")
-    with blaming(path):
+    with student_errors(path):
         step = make_step(work, corpus.counts, settings)
         tables = step.start(np.random.default_rng(settings.seed))
-    plan = Plan(corpus.ids, corpus.starts, corpus.counts, settings, step.stretch)
+    schedule = Schedule(corpus.ids, corpus.starts, corpus.counts, settings, step.stretch)
     tables = {name: xp.asarray(table) for name, table in tables.items()}
-    losses = np.full(plan.turns, np.nan)
+    losses = np.full(schedule.turns, np.nan)
     if settings.workers == 1:
-        crew: AbstractContextManager[Iterable[int]] = nullcontext(range(plan.turns))
+        workers: AbstractContextManager[Iterable[int]] = nullcontext(range(schedule.turns))
     else:
-        from wordvec.training.workers import share, team
+        from wordvec.training.workers import start_workers, to_shared
 
-        shared_losses = share(losses)
+        shared_losses = to_shared(losses)
         losses = shared_losses.array
-        crew = team(plan, make_step, path, tables, shared_losses)
-    with progress_bar(plan.turns, len(plan.ids) * settings.epochs, progress) as show:
+        workers = start_workers(schedule, make_step, path, tables, shared_losses)
+    with progress_bar(schedule.turns, len(schedule.ids) * settings.epochs, progress) as show:
 
         def report(turn: int, loss: float) -> None:
             losses[turn] = loss
             show(turn, loss)
 
-        with crew as turns:
-            take_turns(plan, work, step, tables, turns, report)
+        with workers as turns:
+            run_loop(schedule, work, step, tables, turns, report)
         losses = losses[~np.isnan(losses)]
         if not len(losses):
             raise WordvecError(
                 "There was nothing to learn from: no two words were left in the same passage. "
                 "Give longer passages, lower --min-count, or turn subsampling off with --sample 0."
             )
-        show(plan.turns, losses[-1])
+        show(schedule.turns, losses[-1])
     tables = {name: to_host(table) for name, table in tables.items()}
     if not all(np.isfinite([table.min(), table.max()]).all() for table in tables.values()):
         raise Diverged

@@ -1,4 +1,4 @@
-"""Everything that a training run can be asked for."""
+"""The settings of a training run."""
 
 import math
 from dataclasses import dataclass

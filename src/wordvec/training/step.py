@@ -1,4 +1,4 @@
-"""What the training loop asks of a model, and the pieces that most steps share."""
+"""The interface between the training loop and a model, and helpers that most steps share."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ type Tables = dict[str, Array]
 
 @dataclass(frozen=True)
 class Step:
-    """One way to learn from text. The loop calls `batches` on each stretch, then `update`."""
+    """A model as the training loop sees it. It calls `batches` on each stretch, then `update`."""
 
     start: Callable[[np.random.Generator], Tables]
     """The first tables, as NumPy arrays. The loop moves them to the device, or shares them."""
@@ -44,7 +44,7 @@ Each worker calls it for itself, so it is a top-level function or a `functools.p
 
 
 def word2vec_tables(words: int, outputs: int, dim: int, rng: np.random.Generator) -> Tables:
-    """word2vec's start: small random input vectors, and `outputs` output vectors of zeros."""
+    """Create word2vec's initial tables: small random inputs, and `outputs` rows of zeros."""
     input_vectors = rng.random((words, dim), dtype=np.float32)
     input_vectors -= 0.5
     input_vectors *= 2 / dim

@@ -1,4 +1,4 @@
-"""The corpus as a step sees it: subsampled stretches, and the windows in them."""
+"""Subsample stretches of the corpus, and cut them into context windows."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -31,7 +31,7 @@ class Examples(NamedTuple):
 
 
 def survival(counts: Array, sample: float) -> Array:
-    """Each word's chance of being kept, by word2vec.c's rule, which gensim follows too."""
+    """Return each word's chance of being kept by subsampling, as in word2vec.c and gensim."""
     if not sample:
         return np.ones(len(counts))
     allowance = sample * counts.sum()
@@ -39,7 +39,7 @@ def survival(counts: Array, sample: float) -> Array:
 
 
 def read_stretch(ids: Array, starts: Array, begin: int, end: int, keep: Array, rng: Any) -> Stretch:
-    """Corpus positions `begin` to `end`, each word kept with its chance in `keep`."""
+    """Read corpus positions `begin` to `end`, keeping each word with its chance in `keep`."""
     xp = array_module(ids)
     words = ids[begin:end]
     kept = xp.flatnonzero(rng.random(len(words), dtype=xp.float32) < keep.take(words))
@@ -47,15 +47,15 @@ def read_stretch(ids: Array, starts: Array, begin: int, end: int, keep: Array, r
     return Stretch(words.take(kept), passages.astype(xp.int32))
 
 
-def frames(stretch: Stretch, places: Array) -> Stretch:
-    """The stretch at `places`, of any shape. Off its ends, each has a negative passage."""
+def take_padded(stretch: Stretch, places: Array) -> Stretch:
+    """Index the stretch at `places`, of any shape. Places outside it get a negative passage."""
     inside = places.clip(0, len(stretch.ids) - 1)
     nowhere = (places - 2**30).astype(np.int32)
     passages = array_module(places).where(inside == places, stretch.passages.take(inside), nowhere)
     return Stretch(stretch.ids.take(inside), passages)
 
 
-def around(radius: int) -> list[int]:
+def window_offsets(radius: int) -> list[int]:
     """The offsets of a window on both sides: -radius to radius, without 0."""
     return [*range(-radius, 0), *range(1, radius + 1)]
 
@@ -66,7 +66,7 @@ def example_batches(
     """Every centre that has some context at `offsets`, shuffled, in batches of up to `size`."""
     xp = array_module(stretch.ids)
     order = xp.argsort(rng.random(len(stretch.ids)))
-    seen = frames(stretch, order[:, None] + xp.asarray([0, *offsets]))
+    seen = take_padded(stretch, order[:, None] + xp.asarray([0, *offsets]))
     mask = seen.passages[:, 1:] == seen.passages[:, :1]
     useful = xp.flatnonzero(mask.any(axis=1))
     columns = seen.ids[useful, 0], seen.ids[useful, 1:], mask[useful]

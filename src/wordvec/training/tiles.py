@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from wordvec.backend import Array, array_module
-from wordvec.training.text import Stretch, frames
+from wordvec.training.text import Stretch, take_padded
 from wordvec.training.tuning import Tuning
 
 _WHOLE_TABLE = 2**16  # rows that a GPU updates sooner than it can be told which to leave out
@@ -23,7 +23,7 @@ def window_tiles(stretch: Stretch, centers: int, window: int, rng: Any) -> Stret
     kept = xp.flatnonzero(xp.concatenate([joined, edge]) | xp.concatenate([edge, joined]))
     text = Stretch(stretch.ids.take(kept), stretch.passages.take(kept))
     firsts = xp.argsort(rng.random(-(-len(kept) // centers))) * centers if len(kept) else kept
-    return frames(text, firsts[:, None] + xp.arange(-window, centers + window))
+    return take_padded(text, firsts[:, None] + xp.arange(-window, centers + window))
 
 
 def step_slices(tiles: int, read: int, tuning: Tuning) -> list[slice]:

@@ -7,6 +7,8 @@ from wordvec.training.settings import Settings
 
 @dataclass(frozen=True)
 class Tuning:
+    """The learning rate and the sizes that a6's step uses for one model, loss and device."""
+
     rate: float
     input_squares: float
     """Where AdaGrad's sums start. A rare word learns as plain SGD would at rate / √squares."""
@@ -53,7 +55,7 @@ _CPU = {
 
 
 def _for_gpu(tuning: Tuning, settings: Settings, tokens: int) -> Tuning:
-    """Few and large steps, but not so few that a short run has no time to learn."""
+    """Switch to few, large steps, but keep enough of them for a short run to learn."""
     run = tokens * settings.epochs
     return replace(
         tuning,
@@ -70,9 +72,9 @@ def _for_gpu(tuning: Tuning, settings: Settings, tokens: int) -> Tuning:
 
 
 def tuning_for(settings: Settings, tokens: int = 2**31) -> Tuning:
-    """A CPU wants steps that fit its cache; a GPU, enough work to hide the cost of a launch.
+    """Choose the tuning for these settings and a corpus of `tokens` words.
 
-    `tokens` is the length of the corpus.
+    A CPU needs steps that fit its cache, and a GPU enough work to hide the cost of a launch.
     """
     tuning = _CPU[settings.model, settings.loss]
     if settings.device != "cpu":

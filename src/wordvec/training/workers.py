@@ -16,13 +16,13 @@ import numpy as np
 
 from wordvec.backend import Array
 from wordvec.errors import WordvecError
-from wordvec.training.loop import Plan, take_turns
+from wordvec.training.loop import Schedule, run_loop
 from wordvec.training.step import MakeStep, Tables
 from wordvec.workspace import load_module
 
 
 @dataclass(frozen=True)
-class Shared:
+class SharedArray:
     """An array in memory that a child process can map. It has no name, so it cannot leak."""
 
     memory: Any
@@ -34,14 +34,17 @@ class Shared:
         return np.frombuffer(self.memory, self.dtype, math.prod(self.shape)).reshape(self.shape)
 
 
-def share(array: Array) -> Shared:
-    shared = Shared(multiprocessing.RawArray(ctypes.c_byte, array.nbytes), array.dtype, array.shape)
+def to_shared(array: Array) -> SharedArray:
+    """Copy an array into shared memory."""
+    shared = SharedArray(
+        multiprocessing.RawArray(ctypes.c_byte, array.nbytes), array.dtype, array.shape
+    )
     shared.array[...] = array
     return shared
 
 
-def _context() -> Any:
-    """How to start workers: as the program has chosen, else by fork where that is safe.
+def _multiprocessing_context() -> Any:
+    """Use the program's start method if it has set one, else fork where that is safe.
 
     A fork is instant, and does not run a script's top level again as the other methods do.
     """
@@ -54,8 +57,9 @@ def _context() -> Any:
     return multiprocessing.get_context(method)
 
 
-def _claim(counter: Any, turns: int, carry_on: Callable[[], bool]) -> Iterator[int]:
-    while carry_on():
+def _claim_turns(counter: Any, turns: int, keep_going: Callable[[], bool]) -> Iterator[int]:
+    """Yield the next turn from a counter that all the workers share, until none is left."""
+    while keep_going():
         with counter.get_lock():
             turn = counter.value
             counter.value += 1
@@ -64,58 +68,64 @@ def _claim(counter: Any, turns: int, carry_on: Callable[[], bool]) -> Iterator[i
         yield turn
 
 
-def _help(
-    plan: Plan,
+def _worker_main(
+    schedule: Schedule,
     make_step: MakeStep,
     path: Path,
-    tables: dict[str, Shared],
-    losses: Shared,
+    tables: dict[str, SharedArray],
+    losses: SharedArray,
     counter: Any,
     errors: Connection,
 ) -> None:
+    """Train in a child process, and send any WordvecError to the parent."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends us
     parent = multiprocessing.parent_process()
     assert parent is not None
-    plan = replace(plan, ids=plan.ids.array, starts=plan.starts.array, counts=plan.counts.array)
+    schedule = replace(
+        schedule, ids=schedule.ids.array, starts=schedule.starts.array, counts=schedule.counts.array
+    )
     try:
         work = load_module(path)
-        step = make_step(work, plan.counts, plan.settings)
+        step = make_step(work, schedule.counts, schedule.settings)
         arrays = {name: table.array for name, table in tables.items()}
-        turns = _claim(counter, plan.turns, parent.is_alive)
-        take_turns(plan, work, step, arrays, turns, losses.array.__setitem__)
+        turns = _claim_turns(counter, schedule.turns, parent.is_alive)
+        run_loop(schedule, work, step, arrays, turns, losses.array.__setitem__)
     except WordvecError as error:
         errors.send(error)
 
 
 @contextmanager
-def team(
-    plan: Plan, make_step: MakeStep, path: Path, tables: Tables, losses: Shared
+def start_workers(
+    schedule: Schedule, make_step: MakeStep, path: Path, tables: Tables, losses: SharedArray
 ) -> Iterator[Iterator[int]]:
-    """Start the other workers, and yield the turns that fall to this process.
+    """Start the child processes, and yield the turns that this process claims.
 
     `tables` is changed to hold the shared arrays. No worker outlives the `with` block.
     """
     shared = {}
     for name in tables:
-        shared[name] = share(tables[name])
+        shared[name] = to_shared(tables[name])
         tables[name] = shared[name].array
-    context = _context()
+    context = _multiprocessing_context()
     counter = context.Value(ctypes.c_int64, 0)
     inbox, errors = context.Pipe(duplex=False)
     # With large arguments, each `start` would wait until that worker had loaded NumPy.
-    portable = replace(
-        plan, ids=share(plan.ids), starts=share(plan.starts), counts=share(plan.counts)
+    shared_schedule = replace(
+        schedule,
+        ids=to_shared(schedule.ids),
+        starts=to_shared(schedule.starts),
+        counts=to_shared(schedule.counts),
     )
-    arguments = (portable, make_step, path, shared, losses, counter, errors)
-    others = [
-        context.Process(target=_help, args=arguments, daemon=True)
-        for _ in range(min(plan.settings.workers, plan.turns) - 1)
+    arguments = (shared_schedule, make_step, path, shared, losses, counter, errors)
+    workers = [
+        context.Process(target=_worker_main, args=arguments, daemon=True)
+        for _ in range(min(schedule.settings.workers, schedule.turns) - 1)
     ]
 
-    def all_well() -> bool:
+    def check_workers() -> bool:
         if inbox.poll():
             raise inbox.recv()
-        if status := next((other.exitcode for other in others if other.exitcode), None):
+        if status := next((worker.exitcode for worker in workers if worker.exitcode), None):
             raise WordvecError(
                 f"A worker stopped with status {status}. If memory is short, use fewer --workers. "
                 'In a script, train under `if __name__ == "__main__":`.'
@@ -123,14 +133,14 @@ def team(
         return True
 
     try:
-        for other in others:
-            other.start()
-        yield _claim(counter, plan.turns, all_well)
-        for other in others:
-            other.join()
-        all_well()
+        for worker in workers:
+            worker.start()
+        yield _claim_turns(counter, schedule.turns, check_workers)
+        for worker in workers:
+            worker.join()
+        check_workers()
     finally:
-        for other in others:
-            if other.pid is not None:
-                other.kill()
-                other.join()
+        for worker in workers:
+            if worker.pid is not None:
+                worker.kill()
+                worker.join()

@@ -1,4 +1,4 @@
-"""What vectors are scored on: word pairs that people rated, and analogy questions."""
+"""The evaluation sets: word pairs that people rated, and analogy questions."""
 
 from wordvec.corpus.gensim_data import gensim_file
 from wordvec.vectors.pairs import Pair, read_pairs

@@ -78,7 +78,7 @@ def evaluate(
         questions = [question for part in analogy_questions().values() for question in part]
         if isinstance(vectors, StudentVectors):
             name = f"{ANALOGIES}, every {_STUDENT_STRIDE}th"
-            scores[name] = _one_by_one(vectors, questions[::_STUDENT_STRIDE])
+            scores[name] = _student_analogy_score(vectors, questions[::_STUDENT_STRIDE])
         else:
             scores[ANALOGIES] = analogy_score(vectors, questions)
     return scores
@@ -113,7 +113,8 @@ def analogy_score(vectors: Vectors, questions: Sequence[Question]) -> Score:
     return Score(float(np.mean(answers == rows[:, 3])), len(rows), len(questions), Measure.ACCURACY)
 
 
-def _one_by_one(vectors: Vectors, questions: Sequence[Question]) -> Score:
+def _student_analogy_score(vectors: Vectors, questions: Sequence[Question]) -> Score:
+    """Score analogies with one call of `vectors.analogy` for each question."""
     right = [
         [fold(word) for word, _ in vectors.analogy(a, b, c, 1)] == [fold(answer)]
         for a, b, c, answer in questions

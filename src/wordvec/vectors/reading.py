@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordvec.errors import WordvecError
-from wordvec.inputs import only_input
+from wordvec.inputs import single_input
 from wordvec.vectors.table import Vectors
 from wordvec.vectors.writing import is_binary_name
 
@@ -40,7 +40,7 @@ _OTHER_FILES = {
 
 
 class _Malformed(Exception):
-    """What is wrong with the file, in words that follow its name."""
+    """A bad vector file. The message is the rest of a sentence that starts with its name."""
 
 
 def load_vectors(path: str | Path, limit: int | None = None) -> Vectors:
@@ -48,7 +48,7 @@ def load_vectors(path: str | Path, limit: int | None = None) -> Vectors:
 
     The file may be compressed (.gz, .bz2, .xz, .zst) or alone in a zip. Nothing in it is ever run.
     """
-    with only_input(Path(path).expanduser()) as found, found.binary() as stream:
+    with single_input(Path(path).expanduser()) as found, found.binary() as stream:
         try:
             return _read(stream, is_binary_name(found.name), limit)
         except _Malformed as error:
@@ -83,7 +83,7 @@ def _read(stream: IO[bytes], named_binary: bool, limit: int | None) -> Vectors:
             blocks = _text_blocks(stream, dim, limit, skipped + 1)
     else:
         expected, dim = None, len(first_line.split()) - 1
-        if dim < 1 or _numbers([b" ".join(first_line.split()[1:])], dim) is None:
+        if dim < 1 or _parse_numbers([b" ".join(first_line.split()[1:])], dim) is None:
             raise _Malformed(
                 "does not hold word vectors: its first line is neither 'WORDS DIMENSION' nor a "
                 f"word and its numbers with spaces between them. Give {_FORMATS}."
@@ -139,9 +139,11 @@ def _text_blocks(stream: IO[bytes], dim: int, limit: int | None, first: int) -> 
     previous = b""
     while block := list(islice(wanted, (1 << 18) // dim + 1)):
         words, _, rests = zip(*[line.partition(b" ") for _, line in block], strict=True)
-        rows = _numbers(list(rests), dim)
+        rows = _parse_numbers(list(rests), dim)
         if rows is None or not all(words):
-            words, singles = zip(*[_odd_line(n, line, dim) for n, line in block], strict=True)
+            words, singles = zip(
+                *[_parse_irregular_line(n, line, dim) for n, line in block], strict=True
+            )
             rows = np.concatenate(singles)
         number, last = block[-1]
         previous = block[-2][1] if len(block) > 1 else previous
@@ -151,12 +153,12 @@ def _text_blocks(stream: IO[bytes], dim: int, limit: int | None, first: int) -> 
         yield list(words), rows
 
 
-def _odd_line(number: int, line: bytes, dim: int) -> tuple[bytes, NDArray[np.float32]]:
-    """A line with tabs, or with spaces inside its word as some of GloVe's have, or a fault."""
+def _parse_irregular_line(number: int, line: bytes, dim: int) -> tuple[bytes, NDArray[np.float32]]:
+    """Parse a line with tabs, or with spaces inside its word as some of GloVe's have."""
     word, *fields = line.strip().rsplit(None, dim)
-    row = _numbers([b" ".join(fields)], dim)
+    row = _parse_numbers([b" ".join(fields)], dim)
     pieces = word.split()
-    if row is not None and (len(pieces) == 1 or _numbers(pieces[-1:], 1) is None):
+    if row is not None and (len(pieces) == 1 or _parse_numbers(pieces[-1:], 1) is None):
         return word, row
     if not line.endswith(b"\n") and len(fields) <= dim and len(pieces) == 1:
         raise _cut_off(number)
@@ -178,7 +180,7 @@ def _cut_off(number: int) -> _Malformed:
     return _Malformed(f"is cut off in line {number:,}. Download or copy it again.")
 
 
-def _numbers(lines: list[bytes], dim: int) -> NDArray[np.float32] | None:
+def _parse_numbers(lines: list[bytes], dim: int) -> NDArray[np.float32] | None:
     """The lines as rows of `dim` numbers, or None if they are anything else."""
     try:
         with warnings.catch_warnings(action="ignore"):  # of empty input

@@ -1,4 +1,4 @@
-"""Words, a row of numbers for each, and the questions one asks of them."""
+"""The Vectors class: a table of word vectors, and queries on it."""
 
 import difflib
 import math
@@ -21,7 +21,7 @@ class UnknownWord(WordvecError, LookupError):
 
 
 class Vectors:
-    """Row `i` of `table` is the vector of `words[i]`. Frequent words come first.
+    """Words and their vectors: row `i` of `table` is that of `words[i]`, commonest first.
 
     A word is looked up as it is written and, failing that, without regard to case.
     """
@@ -66,7 +66,7 @@ class Vectors:
         return self.index[word] if word in self.index else self.folded_index.get(fold(word))
 
     def row(self, word: str) -> int:
-        """A word's row. UnknownWord offers near spellings."""
+        """Return a word's row, or raise UnknownWord with similar spellings."""
         if (row := self.find(word)) is not None:
             return row
         if near := self.near_spellings(word):
@@ -93,7 +93,7 @@ class Vectors:
 
     def neighbors(self, word: str, k: int = 10) -> list[tuple[str, float]]:
         """The `k` other words with the highest cosine to this one, with those cosines."""
-        return self._best({self.row(word): 1}, k)
+        return self._nearest_to_sum({self.row(word): 1}, k)
 
     def analogy(self, a: str, b: str, c: str, k: int = 5) -> list[tuple[str, float]]:
         """`a` is to `b` as `c` is to what? `analogy("man", "king", "woman")` hopes for queen.
@@ -104,16 +104,16 @@ class Vectors:
         weights: dict[int, int] = {}
         for word, sign in ((a, -1), (b, 1), (c, 1)):
             weights[self.row(word)] = weights.get(self.row(word), 0) + sign
-        return self._best(weights, k)
+        return self._nearest_to_sum(weights, k)
 
     def project(self, words: Sequence[str]) -> NDArray[np.float32]:
         """A point in the plane for each word: the two principal components of their directions."""
         unit = unit_rows(self.subset(words).table)
         centered = unit - unit.mean(axis=0)
         if min(centered.shape) <= 2:  # flat already, and too small for a truncated SVD
-            points = Vectors._flatten(self, np.pad(centered, [(0, 0), (0, 1)]))
+            points = Vectors._project_to_plane(self, np.pad(centered, [(0, 0), (0, 1)]))
         else:
-            points = self._flatten(centered)
+            points = self._project_to_plane(centered)
         # An axis may point either way. Choose, so that the map is the same on every machine.
         return points * np.where(points.max(axis=0) >= -points.min(axis=0), 1, -1).astype("f4")
 
@@ -124,11 +124,11 @@ class Vectors:
         """
         save_vectors(Path(path), self.words, self.table)
 
-    def _flatten(self, centered: NDArray[np.float32]) -> NDArray[np.float32]:
+    def _project_to_plane(self, centered: NDArray[np.float32]) -> NDArray[np.float32]:
         _, axes = np.linalg.eigh(centered.T @ centered)
         return centered @ axes[:, [-1, -2]]
 
-    def _best(self, weights: dict[int, int], k: int) -> list[tuple[str, float]]:
+    def _nearest_to_sum(self, weights: dict[int, int], k: int) -> list[tuple[str, float]]:
         query = unit_rows(
             np.array([list(weights.values())], "f4") @ unit_rows(self.table[[*weights]])
         )
@@ -146,7 +146,7 @@ class Vectors:
 
 
 def fold(word: str) -> str:
-    """A word without its case, and with its accents in one form."""
+    """Lowercase a word and normalise its Unicode form."""
     return unicodedata.normalize("NFKC", word).lower()
 
 

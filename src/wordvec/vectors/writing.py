@@ -16,10 +16,12 @@ _SEPARATOR = re.compile("[ \n]")
 
 
 def is_binary_name(path: str | Path) -> bool:
+    """Return whether the name ends in .bin, before any compression suffix."""
     return str(path).lower().endswith(tuple(f".bin{ending}" for ending in ("", *CODECS)))
 
 
 def save_vectors(path: Path, words: Sequence[str], table: NDArray[np.float32]) -> None:
+    """Write the vectors atomically, as binary or text according to the file's name."""
     check_output(path)
     if not all(words) or _SEPARATOR.search("".join(words)):
         word = next(word for word in words if not word or _SEPARATOR.search(word))

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from wordvec.backend import Array
 from wordvec.checks.a1.points import COOCCURRENCE, DOCUMENTS, ONE_HOT
-from wordvec.checks.common.portability import portable
+from wordvec.checks.common.portability import add_portability_part
 from wordvec.checks.common.window_hints import (
     BY_VALUE,
     CENTER_COUNTED,
@@ -18,7 +18,7 @@ from wordvec.checks.common.window_hints import (
     RIGHT_SHORT,
     WRAPS,
 )
-from wordvec.checks.expect import expect, expect_array, expect_close, suspecting
+from wordvec.checks.expect import default_hint, expect, expect_array, expect_close
 from wordvec.checks.student import Student
 from wordvec.checks.tasks import Hint
 
@@ -59,8 +59,8 @@ def _picks_rows_out_of_a_table(student: Student, rng: Generator) -> None:
         expect_close(rows @ table, table[ids], "the rows times a table, which is a look-up,")
 
 
-def _planted_text(rng: Generator, most: int) -> tuple[tuple[Any, ...], Array]:
-    """A text written to have the counts drawn for it. The last word and passage are unused."""
+def _text_with_known_counts(rng: Generator, most: int) -> tuple[tuple[Any, ...], Array]:
+    """Draw counts, and a text that has them. The last word and passage are unused."""
     counts = rng.integers(0, most + 1, (rng.integers(5, 8), 4))
     counts[0, 0], counts[-1], counts[:, -1] = most, 0, 0
     texts = [rng.permutation(np.arange(len(counts)).repeat(column)) for column in counts.T]
@@ -69,19 +69,19 @@ def _planted_text(rng: Generator, most: int) -> tuple[tuple[Any, ...], Array]:
 
 
 def _single_cases(rng: Generator) -> list[tuple[Any, ...]]:
-    return [_planted_text(rng, 1)[0] for _ in range(2)]
+    return [_text_with_known_counts(rng, 1)[0] for _ in range(2)]
 
 
 def _repeat_cases(rng: Generator) -> list[tuple[Any, ...]]:
-    return [_planted_text(rng, most)[0] for most in (2, 6)]
+    return [_text_with_known_counts(rng, most)[0] for most in (2, 6)]
 
 
 @DOCUMENTS.part("words that occur once", weight=3, cases=_single_cases)
 def _words_that_occur_once(student: Student, rng: Generator) -> None:
     got = student.word_document_counts(np.array([0, 1, 2, 1]), np.array([0, 0, 1, 1]), 3, 2)
     expect_close(got, [[1, 0], [1, 1], [0, 1]], "the counts", shape_hint=TRANSPOSED)
-    text, counts = _planted_text(rng, 1)
-    with suspecting(SIZE_FROM_DATA):
+    text, counts = _text_with_known_counts(rng, 1)
+    with default_hint(SIZE_FROM_DATA):
         got = student.word_document_counts(*text)
     expect_close(got, counts, "the counts", shape_hint=SIZE_FROM_DATA)
 
@@ -93,9 +93,12 @@ def _words_that_occur_once(student: Student, rng: Generator) -> None:
     cases=_repeat_cases,
     after=("words_that_occur_once",),
 )
-def _repeated_words(student: Student, rng: Generator) -> None:
+def _repeated_document_words(student: Student, rng: Generator) -> None:
     example = (np.array([0, 1, 0, 2, 1]), np.array([0, 0, 0, 1, 1]), 3, 2)
-    for text, counts in (example, np.array([[2, 0], [1, 1], [0, 1]])), _planted_text(rng, 6):
+    for text, counts in (
+        (example, np.array([[2, 0], [1, 1], [0, 1]])),
+        _text_with_known_counts(rng, 6),
+    ):
         got = student.word_document_counts(*text)
         expect_close(got, counts, "the counts", {BINARISED: counts > 0})
 
@@ -114,14 +117,14 @@ def _passage_cases(rng: Generator) -> list[tuple[Any, ...]]:
     return [(rng.permutation(13), passages, 13, window) for window in (1, 3, 20)]
 
 
-def _real_cases(rng: Generator) -> list[tuple[Any, ...]]:
+def _repeated_pair_cases(rng: Generator) -> list[tuple[Any, ...]]:
     return [(rng.integers(0, 4, 24), np.zeros(24, int), 5, window) for window in (1, 2, 5)]
 
 
-def _expect_totals(student: Student, cases: list[tuple[Any, ...]]) -> None:
-    """A word's row sums to the number of neighbours that its positions have."""
+def _expect_row_sums(student: Student, cases: list[tuple[Any, ...]]) -> None:
+    """Check that each word's row sums to the number of neighbours of its positions."""
     for ids, passages, vocab_size, window in cases:
-        with suspecting(OFF_THE_END, IndexError):
+        with default_hint(OFF_THE_END, IndexError):
             got = student.cooccurrence_counts(ids, passages, vocab_size, window)
         counts = expect_array(got, "the counts", (vocab_size,) * 2, shape_hint=SIZE_FROM_DATA)
         expect(np.array_equal(counts, counts.T), "Expected a symmetric matrix.", ONE_SIDED)
@@ -132,14 +135,14 @@ def _expect_totals(student: Student, cases: list[tuple[Any, ...]]) -> None:
 
 
 def _counts(student: Student, words: list[int], window: int) -> Array:
-    with suspecting(OFF_THE_END, IndexError):
+    with default_hint(OFF_THE_END, IndexError):
         got = student.cooccurrence_counts(*_text(words), len(words), window)
     return expect_array(got, "the counts", (len(words), len(words)))
 
 
 @COOCCURRENCE.part("the window", weight=3)
 def _the_window(student: Student, rng: Generator) -> None:
-    """Judged on the middle word's row alone, which a mistake at the ends does not reach."""
+    """Check only the middle word's row, which a mistake at the ends does not affect."""
     for words, window in (list(range(7)), 2), (rng.permutation(7).tolist(), 1):
         offsets = np.argsort(words) - 3
         distances = np.abs(offsets)
@@ -167,7 +170,7 @@ def _the_ends_of_the_text(student: Student, rng: Generator) -> None:
     got = _counts(student, [0, 1, 2, 3], 2)
     want = 1 - np.eye(4) - np.eye(4, k=3) - np.eye(4, k=-3)
     expect_close(got, want, "the counts", hint=NEGATIVE_START if not got[1, 0] else None)
-    _expect_totals(student, _distinct_cases(rng))
+    _expect_row_sums(student, _distinct_cases(rng))
 
 
 _AFTER_ENDS = ("the_ends_of_the_text",)
@@ -178,20 +181,20 @@ def _passages(student: Student, rng: Generator) -> None:
     got = student.cooccurrence_counts(*_text([0, 1], [2, 3]), 4, 2)
     want = [[0, 1, 0, 0], [1, 0, 0, 0], [0, 0, 0, 1], [0, 0, 1, 0]]
     expect_close(got, want, "the counts", hint=CROSSES)
-    _expect_totals(student, _passage_cases(rng))
+    _expect_row_sums(student, _passage_cases(rng))
 
 
 @COOCCURRENCE.part(
-    "repeated words", id="repeated_words", weight=4, cases=_real_cases, after=_AFTER_ENDS
+    "repeated words", id="repeated_words", weight=4, cases=_repeated_pair_cases, after=_AFTER_ENDS
 )
 def _repeated_pairs(student: Student, rng: Generator) -> None:
     got = student.cooccurrence_counts(*_text([0, 1, 0, 1]), 2, 1)
     expect_close(got, [[0, 3], [3, 0]], "the counts", hint=BINARISED)
     got = student.cooccurrence_counts(*_text([0, 1, 1]), 2, 1)
     expect_close(got, [[0, 1], [1, 2]], "the counts", hint=BY_VALUE)
-    _expect_totals(student, _real_cases(rng))
+    _expect_row_sums(student, _repeated_pair_cases(rng))
 
 
-portable(ONE_HOT, _id_cases, floats=True)
-portable(DOCUMENTS, _repeat_cases, floats=True)
-portable(COOCCURRENCE, _real_cases, weight=2, floats=True)
+add_portability_part(ONE_HOT, _id_cases, floats=True)
+add_portability_part(DOCUMENTS, _repeat_cases, floats=True)
+add_portability_part(COOCCURRENCE, _repeated_pair_cases, weight=2, floats=True)

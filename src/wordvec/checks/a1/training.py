@@ -1,4 +1,4 @@
-"""Vectors from real text by the student's own counts, PPMI and SVD."""
+"""Check the vectors that the student's counts, PPMI and SVD make from real text."""
 
 from types import ModuleType
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from wordvec.backend import Array, device_module, to_host
 from wordvec.checks.a1.points import TRAINED
-from wordvec.checks.common.trained import Trial
+from wordvec.checks.common.trained import TrainingCheck
 
 _WINDOW, _DIM = 1, 24
 
@@ -14,7 +14,7 @@ _WINDOW, _DIM = 1, 24
 def count_and_factor(
     work: ModuleType, ids: Array, starts: Array, pairs: Array, _seed: int, device: str
 ) -> tuple[Array, Array]:
-    """The word vectors, and each pair's PPMI as the truncated factors rebuild it."""
+    """Return the word vectors, and each pair's PPMI as rebuilt from the truncated factors."""
     xp = device_module(device)
     passages = np.arange(len(starts) - 1).repeat(np.diff(starts))
     text = xp.asarray(ids), xp.asarray(passages)
@@ -23,7 +23,7 @@ def count_and_factor(
     return left, (left[pairs[:, 0]] * right[pairs[:, 1]]) @ values
 
 
-_FLOORS = {"aliases": 0.5, "pairs": 0.56}
+_THRESHOLDS = {"aliases": 0.5, "pairs": 0.56}
 TRAINED.part("SVD vectors", id="svd_vectors")(
-    Trial(count_and_factor, _FLOORS, tokens=200_000, vocabulary=200)
+    TrainingCheck(count_and_factor, _THRESHOLDS, tokens=200_000, vocabulary=200)
 )

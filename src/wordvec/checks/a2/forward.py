@@ -7,9 +7,9 @@ from numpy.random import Generator
 
 from wordvec.backend import Array
 from wordvec.checks.a2.points import FORWARD
-from wordvec.checks.common.gradients import tenths
-from wordvec.checks.common.portability import portable, vectorised
-from wordvec.checks.expect import expect_array, expect_close, expect_tuple, suspecting
+from wordvec.checks.common.gradients import random_tenths
+from wordvec.checks.common.portability import add_no_loop_part, add_portability_part
+from wordvec.checks.expect import default_hint, expect_array, expect_close, expect_tuple
 from wordvec.checks.student import Student
 from wordvec.checks.tasks import Hint
 
@@ -42,24 +42,24 @@ NETWORK = (
 HISTORY, SCORES = np.array([[1, 0]]), np.array([-0.1, 0.8, -0.3])
 
 
-def network(rng: Generator, size: int, n: int = 2, words: int = 7) -> tuple[Any, Array]:
+def random_network(rng: Generator, size: int, n: int = 2, words: int = 7) -> tuple[Any, Array]:
     """Parameters with d = 2 and H = 3, and `size` histories. Ids repeat only if they must."""
     shapes = (words + 1, 2), (3, 2 * n), (3,), (words, 3), (words,)
     histories = np.resize(rng.permutation(words + 1), (size, n))
-    return tuple(tenths(rng, *shape) for shape in shapes), histories
+    return tuple(random_tenths(rng, *shape) for shape in shapes), histories
 
 
 def _forward_cases(rng: Generator) -> list[tuple[Any, ...]]:
-    return [network(rng, size, n) for size, n in ((1, 1), (5, 3))]
+    return [random_network(rng, size, n) for size, n in ((1, 1), (5, 3))]
 
 
 def _unbiased_cases(rng: Generator) -> list[tuple[Any, ...]]:
-    """With no hidden bias, a misplaced one does not cost the scores' points as well."""
+    """Draw cases with no hidden bias, so that a misplaced bias does not fail the scores too."""
     return [((*p[:2], 0 * p[2], *p[3:]), histories) for p, histories in _forward_cases(rng)]
 
 
 def forward(student: Student, parameters: Any, histories: Array) -> tuple[Any, ...]:
-    with suspecting(SHAPES, ValueError):
+    with default_hint(SHAPES, ValueError):
         got = student.neural_forward(parameters, histories)
     return expect_tuple(got, "inputs", "hidden", "scores")
 
@@ -82,7 +82,7 @@ def _the_hidden_layer(student: Student, rng: Generator) -> None:
         NO_TANH: [np.arctanh(H)],
     }
     expect_close(forward(student, NETWORK, HISTORY)[1], [H], "hidden", mistakes)
-    parameters, histories = network(rng, 5, 3)
+    parameters, histories = random_network(rng, 5, 3)
     together = forward(student, parameters, histories)[1]
     alone = [forward(student, parameters, history[None])[1] for history in histories]
     rows = [expect_array(row, "hidden", (1, 3))[0] for row in alone]
@@ -100,5 +100,5 @@ def _the_scores(student: Student, rng: Generator) -> None:
         expect_array(got, "scores", (len(histories), 7))
 
 
-vectorised(FORWARD, network)
-portable(FORWARD, _forward_cases)
+add_no_loop_part(FORWARD, random_network)
+add_portability_part(FORWARD, _forward_cases)

@@ -7,8 +7,8 @@ from numpy.random import Generator
 
 from wordvec.backend import Array
 from wordvec.checks.a2.points import BIGRAMS, PERPLEXITY, SEQUENCE, UNIGRAMS
-from wordvec.checks.common.portability import portable
-from wordvec.checks.expect import close, expect, expect_array, expect_close, show, suspecting
+from wordvec.checks.common.portability import add_portability_part
+from wordvec.checks.expect import close, default_hint, expect, expect_array, expect_close, show
 from wordvec.checks.student import Student
 from wordvec.checks.tasks import Hint
 
@@ -89,25 +89,25 @@ def _shares(student: Student, rng: Generator) -> None:
         expect_close(got, counts / sum(map(len, text)), "the probabilities")
 
 
-_TINY = 1e-9
+_TINY_K = 1e-9
 """A k too small to matter, so that a mistake in the smoothing does not cost the counting too."""
 
 
-def _round_trip(rng: Generator) -> list[tuple[Any, ...]]:
+def _one_sentence_cases(rng: Generator) -> list[tuple[Any, ...]]:
     words = rng.permutation(5)
-    return [([np.append(words, words[0])], 5, _TINY)]
+    return [([np.append(words, words[0])], 5, _TINY_K)]
 
 
-def _whole_texts(rng: Generator) -> list[tuple[Any, ...]]:
-    return [([*_text(rng, 3), np.array([0, 1, 2, 0])], 3, _TINY)]
+def _whole_text_cases(rng: Generator) -> list[tuple[Any, ...]]:
+    return [([*_text(rng, 3), np.array([0, 1, 2, 0])], 3, _TINY_K)]
 
 
-def _smoothed_chains(rng: Generator) -> list[tuple[Any, ...]]:
+def _smoothing_cases(rng: Generator) -> list[tuple[Any, ...]]:
     return [([rng.permutation(5)[:4]], 5, k) for k in (2.0, 0.05)]
 
 
 def _bigrams(student: Student, sentences: list[Array], words: int, k: float) -> Array:
-    with suspecting(NO_START_ROW, IndexError):
+    with default_hint(NO_START_ROW, IndexError):
         got = student.bigram_probabilities(sentences, words, k)
     hints = {"shape_hint": NO_START_ROW, "nan_hint": DENOMINATOR}
     table = expect_array(got, "the probabilities", (words + 1, words), "biuf", **hints)
@@ -117,9 +117,9 @@ def _bigrams(student: Student, sentences: list[Array], words: int, k: float) -> 
     return table
 
 
-@BIGRAMS.part("one sentence", id="one_sentence", weight=3, cases=_round_trip)
-def _one_sentence(student: Student, _: Generator) -> None:
-    got, to = _bigrams(student, _sentences([0, 2, 1, 0]), 3, _TINY), np.eye(3)
+@BIGRAMS.part("one sentence", id="one_sentence", weight=3, cases=_one_sentence_cases)
+def _bigrams_of_one_sentence(student: Student, _: Generator) -> None:
+    got, to = _bigrams(student, _sentences([0, 2, 1, 0]), 3, _TINY_K), np.eye(3)
     want = to[[2, 0, 1, 0]]
     mistakes = {
         BACKWARDS: to[[1, 2, 0, 0]],
@@ -130,24 +130,24 @@ def _one_sentence(student: Student, _: Generator) -> None:
 
 
 @BIGRAMS.part(
-    "a whole text", id="a_whole_text", weight=3, cases=_whole_texts, after=("one_sentence",)
+    "a whole text", id="a_whole_text", weight=3, cases=_whole_text_cases, after=("one_sentence",)
 )
-def _whole_text(student: Student, _: Generator) -> None:
+def _bigrams_of_a_text(student: Student, _: Generator) -> None:
     for sentences, want, hint in (
         (([0, 0], [1, 1]), [[1, 0], [0, 1], [1 / 2, 1 / 2]], CROSSES),
         (([0, 1, 1, 1, 0],), [[0, 1], [1 / 3, 2 / 3], [1, 0]], LOST_REPEATS),
         (([0, 1], [0, 0], [1, 0, 1]), [[1 / 3, 2 / 3], [1, 0], [2 / 3, 1 / 3]], LOST_REPEATS),
     ):
-        got = _bigrams(student, _sentences(*sentences), 2, _TINY)
+        got = _bigrams(student, _sentences(*sentences), 2, _TINY_K)
         expect_close(got, want, "the probabilities", hint=hint)
 
 
-@BIGRAMS.part("smoothing", weight=3, cases=_smoothed_chains, after=("one_sentence",))
+@BIGRAMS.part("smoothing", weight=3, cases=_smoothing_cases, after=("one_sentence",))
 def _smoothing(student: Student, rng: Generator) -> None:
     got = _bigrams(student, _sentences([0, 2]), 3, 1.0)
     even, first, last = [1 / 3] * 3, [1 / 2, 1 / 4, 1 / 4], [1 / 4, 1 / 4, 1 / 2]
     expect_close(got, [last, even, even, first], "the probabilities")
-    for (sentence,), words, k in _smoothed_chains(rng):
+    for (sentence,), words, k in _smoothing_cases(rng):
         got = _bigrams(student, [sentence], words, k)[sentence[0], sentence[1]]
         expect_close(got, (1 + k) / (1 + 5 * k), "the probability of the first pair")
 
@@ -181,13 +181,13 @@ def _short_sentences(student: Student, rng: Generator) -> None:
 
 @SEQUENCE.part("a long sentence", weight=2, cases=_long_cases, after=("short_sentences",))
 def _a_long_sentence(student: Student, rng: Generator) -> None:
-    with suspecting(UNDERFLOW):
+    with default_hint(UNDERFLOW):
         got = student.sequence_log_probability(rng.integers(0, 4, 1500), np.full((5, 4), 0.25))
     expect_close(got, -1500 * np.log(4), "the log-probability", nan_hint=UNDERFLOW, hint=UNDERFLOW)
 
 
-def _sure_start(rng: Generator) -> list[tuple[Any, ...]]:
-    """One sentence whose first word is certain, so that forgetting it is not charged again."""
+def _certain_first_word_cases(rng: Generator) -> list[tuple[Any, ...]]:
+    """Draw a sentence whose first word is certain, so that skipping it costs nothing more."""
     sentence, model = rng.integers(0, 4, 6), _model(rng, 4)
     model[-1] = np.where(np.arange(4) == sentence[0], 1, 1e-12)
     return [([sentence], model)]
@@ -197,8 +197,8 @@ def _corpus_cases(rng: Generator) -> list[tuple[Any, ...]]:
     return [(_text(rng, words), _model(rng, words)) for words in (3, 6)]
 
 
-@PERPLEXITY.part("one sentence", id="one_sentence", weight=3, cases=_sure_start)
-def _perplexity(student: Student, _: Generator) -> None:
+@PERPLEXITY.part("one sentence", id="one_sentence", weight=3, cases=_certain_first_word_cases)
+def _perplexity_of_one_sentence(student: Student, _: Generator) -> None:
     model = np.array([[0.5, 0.5], [0.25, 0.75], [1, 1e-12]])
     got = student.perplexity(_sentences([0, 1, 0]), model)
     mistakes = {
@@ -215,7 +215,7 @@ def _perplexity(student: Student, _: Generator) -> None:
 @PERPLEXITY.part(
     "a whole text", id="a_whole_text", weight=2, cases=_corpus_cases, after=("one_sentence",)
 )
-def _corpus(student: Student, rng: Generator) -> None:
+def _perplexity_of_a_text(student: Student, rng: Generator) -> None:
     got = student.perplexity(_sentences([0, 1, 1], [1]), _MODEL)
     long, short = (0.8 * 0.9 * 0.6) ** (-1 / 3), 1 / 0.2
     averaged = close(got, (long + short) / 2) if isinstance(got, float | np.number) else False
@@ -223,12 +223,12 @@ def _corpus(student: Student, rng: Generator) -> None:
     want = (long**3 * short) ** (1 / 4)
     expect_close(got, want, "the perplexity", mistakes, hint=BY_SENTENCE if averaged else None)
     words = int(rng.integers(5, 12))
-    with suspecting(UNDERFLOW):
+    with default_hint(UNDERFLOW):
         got = student.perplexity(_text(rng, words) * 20, np.full((words + 1, words), 1 / words))
     expect_close(got, words, f"the perplexity of guessing among {words}", nan_hint=UNDERFLOW)
 
 
-portable(UNIGRAMS, _unigram_cases)
-portable(BIGRAMS, _whole_texts)
-portable(SEQUENCE, _sentence_cases)
-portable(PERPLEXITY, _corpus_cases)
+add_portability_part(UNIGRAMS, _unigram_cases)
+add_portability_part(BIGRAMS, _whole_text_cases)
+add_portability_part(SEQUENCE, _sentence_cases)
+add_portability_part(PERPLEXITY, _corpus_cases)

@@ -7,8 +7,13 @@ from numpy.random import Generator
 
 from wordvec.backend import Array
 from wordvec.checks.a2.points import CROSS_ENTROPY, SOFTMAX
-from wordvec.checks.common.gradients import TOLERANCE, own_slope, passes, tenths
-from wordvec.checks.common.portability import portable, vectorised
+from wordvec.checks.common.gradients import (
+    TOLERANCE,
+    passes,
+    random_tenths,
+    student_numeric_gradient,
+)
+from wordvec.checks.common.portability import add_no_loop_part, add_portability_part
 from wordvec.checks.common.softmax_hints import (
     LOG_OF_ZERO,
     NO_TARGET,
@@ -17,7 +22,7 @@ from wordvec.checks.common.softmax_hints import (
     TWICE,
     WRONG_AXIS,
 )
-from wordvec.checks.expect import expect_close, expect_tuple, suspecting
+from wordvec.checks.expect import default_hint, expect_close, expect_tuple
 from wordvec.checks.student import Student
 from wordvec.checks.tasks import Hint
 
@@ -29,13 +34,13 @@ KEEPDIMS = Hint(
 
 _SCORES = np.log([[1, 3, 4], [6, 1, 3]])
 _PROBABILITIES = np.array([[1 / 8, 3 / 8, 4 / 8], [6 / 10, 1 / 10, 3 / 10]])
-_WRONG = {
+_MISTAKES = {
     WRONG_AXIS: np.array([[1 / 7, 3 / 4, 4 / 7], [6 / 7, 1 / 4, 3 / 7]]),
     TWICE: np.array([[0.26745, 0.343413, 0.389137], [0.426013, 0.25839, 0.315598]]),
 }
 
 
-def _planted(rng: Generator, size: int, spread: float) -> tuple[Array, Array]:
+def _scores_with_known_softmax(rng: Generator, size: int, spread: float) -> tuple[Array, Array]:
     """Scores whose rows lie about `spread` apart, and the probabilities that they stand for."""
     probabilities = rng.dirichlet(np.full(5, 2), size)
     heights = spread * rng.permutation(np.linspace(-1, 1, size))
@@ -43,22 +48,22 @@ def _planted(rng: Generator, size: int, spread: float) -> tuple[Array, Array]:
 
 
 def _score_cases(rng: Generator) -> list[tuple[Any, ...]]:
-    return [(_planted(rng, size, 2)[0],) for size in (1, 3, 5)]
+    return [(_scores_with_known_softmax(rng, size, 2)[0],) for size in (1, 3, 5)]
 
 
 def _extreme_cases(rng: Generator) -> list[tuple[Any, ...]]:
-    return [(_planted(rng, 3, 1e4)[0],), (1e4 * tenths(rng, 3, 4),)]
+    return [(_scores_with_known_softmax(rng, 3, 1e4)[0],), (1e4 * random_tenths(rng, 3, 4),)]
 
 
 @SOFTMAX.part("probabilities", weight=3, cases=_score_cases)
 def _probabilities(student: Student, rng: Generator) -> None:
-    with suspecting(KEEPDIMS, ValueError):
+    with default_hint(KEEPDIMS, ValueError):
         got = student.softmax(_SCORES)
     by_column = isinstance(got, np.ndarray) and got.ndim == 2 and np.allclose(got.sum(axis=0), 1)
     hint = WRONG_AXIS if by_column else None
-    expect_close(got, _PROBABILITIES, "the probabilities", _WRONG, hint=hint)
+    expect_close(got, _PROBABILITIES, "the probabilities", _MISTAKES, hint=hint)
     for size in (1, 3, 5):
-        scores, probabilities = _planted(rng, size, 2)
+        scores, probabilities = _scores_with_known_softmax(rng, size, 2)
         expect_close(student.softmax(scores), probabilities, "the probabilities")
 
 
@@ -67,13 +72,13 @@ def _probabilities(student: Student, rng: Generator) -> None:
 )
 def _large_scores(student: Student, rng: Generator) -> None:
     example = np.array([[1000.0, 1000], [-1000, 1000]]), [[0.5, 0.5], [0, 1]]
-    for scores, want in example, _planted(rng, 3, 1e4):
+    for scores, want in example, _scores_with_known_softmax(rng, 3, 1e4):
         got = student.softmax(scores)
         expect_close(got, want, "the probabilities", hint=OVERFLOW, nan_hint=OVERFLOW)
 
 
 def _batch(rng: Generator, size: int) -> tuple[Array, Array]:
-    return 3 * tenths(rng, size, 4), rng.integers(0, 4, size)
+    return 3 * random_tenths(rng, size, 4), rng.integers(0, 4, size)
 
 
 def _batch_cases(rng: Generator) -> list[tuple[Any, ...]]:
@@ -90,12 +95,12 @@ def _results(student: Student, scores: Array, targets: Array) -> tuple[Any, ...]
 
 @CROSS_ENTROPY.part("the loss", weight=3, cases=_batch_cases, outputs=(0,))
 def _the_loss(student: Student, rng: Generator) -> None:
-    with suspecting(KEEPDIMS, ValueError):
+    with default_hint(KEEPDIMS, ValueError):
         loss, _ = _results(student, _SCORES, np.array([0, 1]))
-    mistakes = {hint: -np.log(wrong.diagonal()).mean() for hint, wrong in _WRONG.items()}
+    mistakes = {hint: -np.log(wrong.diagonal()).mean() for hint, wrong in _MISTAKES.items()}
     expect_close(loss, np.log(80) / 2, "the loss", mistakes | {SUM_NOT_MEAN: np.log(80)})
     for size in (1, 3, 6):
-        scores, probabilities = _planted(rng, size, 2)
+        scores, probabilities = _scores_with_known_softmax(rng, size, 2)
         targets = rng.integers(0, 5, size)
         likelihood = np.prod([row[w] for row, w in zip(probabilities, targets, strict=True)])
         loss, _ = _results(student, scores, targets)
@@ -109,16 +114,16 @@ def _the_gradient(student: Student, rng: Generator) -> None:
     expect_close(got, want, "grad_scores", {SUM_NOT_MEAN: 2 * want, NO_TARGET: _PROBABILITIES / 2})
     args = _batch(rng, 3)
     if passes(_the_loss, student, rng):
-        want = own_slope(student, CROSS_ENTROPY.name, args, 0)
+        want = student_numeric_gradient(student, CROSS_ENTROPY.name, args, 0)
         got = _results(student, *args)[1]
         expect_close(got, want, "grad_scores, as the slope of your loss,", **TOLERANCE)
 
 
-_BOTH = ("the_loss", "the_gradient")
+_BASIC_PARTS = ("the_loss", "the_gradient")
 
 
 @CROSS_ENTROPY.part(
-    "large scores", id="large_scores", weight=3, cases=_extreme_batches, after=_BOTH
+    "large scores", id="large_scores", weight=3, cases=_extreme_batches, after=_BASIC_PARTS
 )
 def _large_losses(student: Student, _: Generator) -> None:
     for scores, loss, gradient, hint in (
@@ -130,7 +135,7 @@ def _large_losses(student: Student, _: Generator) -> None:
         expect_close(got[1], gradient, "grad_scores", hint=hint, nan_hint=hint)
 
 
-vectorised(SOFTMAX, lambda rng, size: _batch(rng, size)[:1])
-portable(SOFTMAX, _score_cases)
-vectorised(CROSS_ENTROPY, _batch, after_any=_BOTH)
-portable(CROSS_ENTROPY, _batch_cases, after_any=_BOTH)
+add_no_loop_part(SOFTMAX, lambda rng, size: _batch(rng, size)[:1])
+add_portability_part(SOFTMAX, _score_cases)
+add_no_loop_part(CROSS_ENTROPY, _batch, after_any=_BASIC_PARTS)
+add_portability_part(CROSS_ENTROPY, _batch_cases, after_any=_BASIC_PARTS)

@@ -1,4 +1,4 @@
-"""The neural model, trained on real text: its held-out perplexity, and its embeddings."""
+"""Check the neural model after training on real text: held-out perplexity, and embeddings."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ import numpy as np
 
 from wordvec.backend import Array, device_module, to_host
 from wordvec.checks.a2.points import TRAINED
-from wordvec.checks.common.trained import NOT_LEARNING, Trial, draw_sample, nameless_corpus
+from wordvec.checks.common.trained import NOT_LEARNING, TrainingCheck, anonymous_corpus, draw_sample
 from wordvec.checks.expect import expect, expect_array
 from wordvec.checks.student import Student
 from wordvec.training import Settings, Stretch, Trained, train
@@ -21,7 +21,7 @@ _GAIN = "perplexity gain"
 
 def _train(work: ModuleType, ids: Array, starts: Array, seed: int, device: str) -> Trained:
     settings = Settings(dim=12, window=_HISTORY, epochs=1, seed=seed, device=device)
-    return train(nameless_corpus(ids, starts), partial(make_step, hidden=24), work, settings)
+    return train(anonymous_corpus(ids, starts), partial(make_step, hidden=24), work, settings)
 
 
 def _scores(work: ModuleType, run: Trained, before: Array, device: str) -> Array:
@@ -49,13 +49,13 @@ def train_and_embed(
 
 
 @dataclass(frozen=True)
-class PerplexityTrial:
-    """Its gain is the unigram model's perplexity on unseen text, divided by the network's.
+class PerplexityCheck:
+    """Checks the gain: the unigram model's perplexity on unseen text over the network's.
 
     The network starts as the unigram model, so the gain starts at about 1.
     """
 
-    floors: Mapping[str, float]
+    thresholds: Mapping[str, float]
 
     def measure(self, student: Student, rng: np.random.Generator) -> dict[str, float]:
         sample = draw_sample(rng, _TOKENS, _VOCABULARY)
@@ -73,14 +73,16 @@ class PerplexityTrial:
         return {_GAIN: float(np.exp(unigram_losses.mean() - np.mean(losses)))}
 
     def __call__(self, student: Student, rng: np.random.Generator) -> None:
-        gain, floor = self.measure(student, rng)[_GAIN], self.floors[_GAIN]
+        gain, threshold = self.measure(student, rng)[_GAIN], self.thresholds[_GAIN]
         message = (
-            f"Expected the unigram model's perplexity to be at least {floor} times the trained "
+            f"Expected the unigram model's perplexity to be at least {threshold} times the trained "
             f"network's, got {gain:.2f} times."
         )
-        expect(gain >= floor, message, NOT_LEARNING)
+        expect(gain >= threshold, message, NOT_LEARNING)
 
 
-_FLOORS = {"aliases": 0.4, "pairs": 0.59}
-TRAINED.part("held-out perplexity", id="held_out_perplexity")(PerplexityTrial({_GAIN: 1.3}))
-TRAINED.part("embeddings", id="embeddings")(Trial(train_and_embed, _FLOORS, _TOKENS, _VOCABULARY))
+_THRESHOLDS = {"aliases": 0.4, "pairs": 0.59}
+TRAINED.part("held-out perplexity", id="held_out_perplexity")(PerplexityCheck({_GAIN: 1.3}))
+TRAINED.part("embeddings", id="embeddings")(
+    TrainingCheck(train_and_embed, _THRESHOLDS, _TOKENS, _VOCABULARY)
+)

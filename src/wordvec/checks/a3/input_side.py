@@ -1,4 +1,4 @@
-"""Checks for CBOW's input side: the average, and the way back through it."""
+"""Checks for CBOW's input side: the average of the contexts, and its gradient."""
 
 from typing import Any
 
@@ -6,10 +6,10 @@ import numpy as np
 from numpy.random import Generator
 
 from wordvec.backend import Array
-from wordvec.checks.a3.points import AVERAGE, SPREAD
-from wordvec.checks.common.gradients import tenths
-from wordvec.checks.common.portability import portable, vectorised
-from wordvec.checks.expect import expect_array, expect_close, suspecting
+from wordvec.checks.a3.points import AVERAGE, CONTEXT_GRADIENTS
+from wordvec.checks.common.gradients import random_tenths
+from wordvec.checks.common.portability import add_no_loop_part, add_portability_part
+from wordvec.checks.expect import default_hint, expect_array, expect_close
 from wordvec.checks.student import Student
 from wordvec.checks.tasks import Hint
 
@@ -35,18 +35,18 @@ def ragged_mask(rng: Generator, size: int, width: int = 4) -> Array:
 
 
 def _windows(rng: Generator, mask: Array) -> tuple[Array, Array, Array]:
-    return tenths(rng, 5, 3), rng.integers(0, 5, mask.shape), mask
+    return random_tenths(rng, 5, 3), rng.integers(0, 5, mask.shape), mask
 
 
-def _full(rng: Generator) -> list[Array]:
+def _full_masks(rng: Generator) -> list[Array]:
     return [np.ones(shape, bool) for shape in ((1, 2), (rng.integers(4, 6), 6))]
 
 
-def _ragged(rng: Generator) -> list[Array]:
+def _ragged_masks(rng: Generator) -> list[Array]:
     return [ragged_mask(rng, 5), ragged_mask(rng, 2, 2)]
 
 
-def _with_empty(rng: Generator) -> list[Array]:
+def _masks_with_empty_window(rng: Generator) -> list[Array]:
     return [rng.permutation(np.array([[True, True], [False, False], [True, True]]))]
 
 
@@ -54,12 +54,12 @@ def _average_cases(masks: Any) -> Any:
     return lambda rng: [_windows(rng, mask) for mask in masks(rng)]
 
 
-def _spread_cases(masks: Any) -> Any:
-    return lambda rng: [(tenths(rng, len(mask), 3), mask) for mask in masks(rng)]
+def _gradient_cases(masks: Any) -> Any:
+    return lambda rng: [(random_tenths(rng, len(mask), 3), mask) for mask in masks(rng)]
 
 
-def _expect_balance(student: Student, rng: Generator, masks: list[Array]) -> None:
-    """A mean is the point from which its words' differences add up to nothing."""
+def _expect_means(student: Student, rng: Generator, masks: list[Array]) -> None:
+    """Check that the differences between a window's vectors and their mean sum to zero."""
     for table, contexts, mask in (_windows(rng, mask) for mask in masks):
         got = student.average_contexts(table, contexts, mask)
         means = expect_array(got, "hidden", (len(mask), 3))
@@ -74,17 +74,17 @@ _CONTEXTS, _GRADIENT = np.array([[1, 2], [0, 2]]), np.array([[2.0, 4, -2], [6, 8
 _AFTER_FULL = {"after": ("full_windows",)}
 
 
-@AVERAGE.part("full windows", id="full_windows", weight=3, cases=_average_cases(_full))
+@AVERAGE.part("full windows", id="full_windows", weight=3, cases=_average_cases(_full_masks))
 def _full_average(student: Student, rng: Generator) -> None:
     got, want = student.average_contexts(_TABLE, _CONTEXTS, _FULL), np.array([[4, 3, 4], [3, 1, 5]])
     joined = isinstance(got, np.ndarray) and got.shape == (2, 6)
     options: dict[str, Any] = {"shape_hint": CONCATENATES} if joined else {}
     expect_close(got, want, "hidden", {SUMS: 2 * want}, **options)
-    _expect_balance(student, rng, _full(rng))
+    _expect_means(student, rng, _full_masks(rng))
 
 
 @AVERAGE.part(
-    "empty slots", id="empty_slots", weight=3, cases=_average_cases(_ragged), **_AFTER_FULL
+    "empty slots", id="empty_slots", weight=3, cases=_average_cases(_ragged_masks), **_AFTER_FULL
 )
 def _ragged_average(student: Student, rng: Generator) -> None:
     got = student.average_contexts(_TABLE, _CONTEXTS, _EDGE)
@@ -93,20 +93,25 @@ def _ragged_average(student: Student, rng: Generator) -> None:
     expect_close(
         got, [[4, 3, 4], [5, 2, 8]], "hidden", mistakes, hint=UNMASKED if counted else None
     )
-    _expect_balance(student, rng, _ragged(rng))
+    _expect_means(student, rng, _ragged_masks(rng))
 
 
-@AVERAGE.part("empty windows", id="empty_windows", cases=_average_cases(_with_empty), **_AFTER_FULL)
+@AVERAGE.part(
+    "empty windows",
+    id="empty_windows",
+    cases=_average_cases(_masks_with_empty_window),
+    **_AFTER_FULL,
+)
 def _empty_average(student: Student, _: Generator) -> None:
-    with suspecting(EMPTY):
+    with default_hint(EMPTY):
         got = student.average_contexts(_TABLE, _CONTEXTS, np.array([[True, True], [False, False]]))
     expect_close(got, [[4, 3, 4], [0, 0, 0]], "hidden", hint=UNMASKED, nan_hint=EMPTY)
 
 
 def _expect_shares(student: Student, rng: Generator, masks: list[Array]) -> None:
-    """A window's words share its gradient equally, and the empty slots get none."""
+    """Check that a window's words share its gradient equally, and empty slots get none."""
     for mask in masks:
-        gradient = tenths(rng, len(mask), 3)
+        gradient = random_tenths(rng, len(mask), 3)
         got = expect_array(
             student.context_gradients(gradient, mask), "the result", (*mask.shape, 3)
         )
@@ -116,33 +121,44 @@ def _expect_shares(student: Student, rng: Generator, masks: list[Array]) -> None
             expect_close(slots[real], slots[real][::-1], "a window's equal shares")
 
 
-@SPREAD.part("full windows", id="full_windows", weight=2, cases=_spread_cases(_full))
-def _full_spread(student: Student, rng: Generator) -> None:
+@CONTEXT_GRADIENTS.part(
+    "full windows", id="full_windows", weight=2, cases=_gradient_cases(_full_masks)
+)
+def _full_gradients(student: Student, rng: Generator) -> None:
     want = np.array([[[1, 2, -1]] * 2, [[3, 4, 1]] * 2])
     got = student.context_gradients(_GRADIENT, _FULL)
     expect_close(got, want, "the gradients", {FACTOR_MISSING: 2 * want})
-    _expect_shares(student, rng, _full(rng))
+    _expect_shares(student, rng, _full_masks(rng))
 
 
-@SPREAD.part("empty slots", id="empty_slots", weight=3, cases=_spread_cases(_ragged), **_AFTER_FULL)
-def _ragged_spread(student: Student, rng: Generator) -> None:
+@CONTEXT_GRADIENTS.part(
+    "empty slots", id="empty_slots", weight=3, cases=_gradient_cases(_ragged_masks), **_AFTER_FULL
+)
+def _ragged_gradients(student: Student, rng: Generator) -> None:
     first, got = [[1, 2, -1]] * 2, student.context_gradients(_GRADIENT, _EDGE)
     leaks = expect_array(got, "the gradients", (2, 2, 3))[1, 0].any()
     mistakes = {FULL_WIDTH: [first, [[0, 0, 0], [3, 4, 1]]]}
     want = [first, [[0, 0, 0], [6, 8, 2]]]
     expect_close(got, want, "the gradients", mistakes, hint=UNMASKED if leaks else None)
-    _expect_shares(student, rng, _ragged(rng))
+    _expect_shares(student, rng, _ragged_masks(rng))
 
 
-@SPREAD.part("empty windows", id="empty_windows", cases=_spread_cases(_with_empty), **_AFTER_FULL)
-def _empty_spread(student: Student, _: Generator) -> None:
-    with suspecting(EMPTY):
+@CONTEXT_GRADIENTS.part(
+    "empty windows",
+    id="empty_windows",
+    cases=_gradient_cases(_masks_with_empty_window),
+    **_AFTER_FULL,
+)
+def _empty_gradients(student: Student, _: Generator) -> None:
+    with default_hint(EMPTY):
         got = student.context_gradients(_GRADIENT, np.array([[True, True], [False, False]]))
     want = [[[1, 2, -1]] * 2, [[0, 0, 0]] * 2]
     expect_close(got, want, "the gradients", hint=UNMASKED, nan_hint=EMPTY)
 
 
-vectorised(AVERAGE, lambda rng, size: _windows(rng, ragged_mask(rng, size)))
-portable(AVERAGE, _average_cases(_ragged))
-vectorised(SPREAD, lambda rng, size: (tenths(rng, size, 3), ragged_mask(rng, size)))
-portable(SPREAD, _spread_cases(_ragged))
+add_no_loop_part(AVERAGE, lambda rng, size: _windows(rng, ragged_mask(rng, size)))
+add_portability_part(AVERAGE, _average_cases(_ragged_masks))
+add_no_loop_part(
+    CONTEXT_GRADIENTS, lambda rng, size: (random_tenths(rng, size, 3), ragged_mask(rng, size))
+)
+add_portability_part(CONTEXT_GRADIENTS, _gradient_cases(_ragged_masks))

@@ -9,8 +9,8 @@ from wordvec.backend import Array
 from wordvec.checks.a3.input_side import ragged_mask
 from wordvec.checks.a3.output_side import OUTPUT
 from wordvec.checks.a3.points import CBOW, SKIPGRAM
-from wordvec.checks.common.gradients import TOLERANCE, own_slope, tenths
-from wordvec.checks.common.portability import portable, vectorised
+from wordvec.checks.common.gradients import TOLERANCE, random_tenths, student_numeric_gradient
+from wordvec.checks.common.portability import add_no_loop_part, add_portability_part
 from wordvec.checks.expect import close, expect_array, expect_close, expect_tuple
 from wordvec.checks.student import Student
 from wordvec.checks.tasks import Hint, Task
@@ -28,10 +28,10 @@ _INPUT = np.array([[1.0, 0], [0, 1], [2, -1]])
 
 
 def batch(rng: Generator, size: int, full: bool = False) -> tuple[Array, ...]:
-    """Two tables and a batch. Up to a size of 2, no id occurs twice."""
+    """Draw two tables and a batch. Up to a size of 2, no id occurs twice."""
     ids = np.resize(rng.permutation(10), (size, 5))
     mask = np.ones((size, 4), bool) if full else ragged_mask(rng, size + 1)[1:]
-    return tenths(rng, 10, 3), tenths(rng, 10, 3), ids[:, 0], ids[:, 1:], mask
+    return random_tenths(rng, 10, 3), random_tenths(rng, 10, 3), ids[:, 0], ids[:, 1:], mask
 
 
 def results(student: Student, name: str, *args: Any) -> tuple[Any, ...]:
@@ -42,7 +42,7 @@ def _full_cases(rng: Generator) -> list[tuple[Any, ...]]:
     return [batch(rng, size, full=True) for size in (1, 2)]
 
 
-def _real_cases(rng: Generator) -> list[tuple[Any, ...]]:
+def _ragged_cases(rng: Generator) -> list[tuple[Any, ...]]:
     *tables, centers, contexts, mask = batch(rng, 6)
     mask[-1] = False
     return [(*tables, centers % 3, contexts % 3, mask)]
@@ -55,9 +55,13 @@ def _expect_loss(student: Student, task: Task, examples: tuple[Any, ...], want: 
     expect_close(loss, want, "the loss", hint=SWAPPED if close(swapped, want) else None)
 
 
-def _expect_slopes(student: Student, task: Task, args: tuple[Any, ...], looked_up: Array) -> None:
-    """`looked_up` holds no id twice, so each row's gradient is the slope along one table row."""
-    rows, table = (own_slope(student, task.name, args, position) for position in (0, 1))
+def _expect_numeric_gradients(
+    student: Student, task: Task, args: tuple[Any, ...], looked_up: Array
+) -> None:
+    """Compare the gradients with finite differences. `looked_up` must hold no id twice."""
+    rows, table = (
+        student_numeric_gradient(student, task.name, args, position) for position in (0, 1)
+    )
     _, grad_rows, grad_output = results(student, task.name, *args)
     what = ", as the slope of your loss,"
     expect_close(grad_rows, rows[looked_up], f"grad_rows{what}", shape_hint=ROW_SHAPE, **TOLERANCE)
@@ -65,7 +69,11 @@ def _expect_slopes(student: Student, task: Task, args: tuple[Any, ...], looked_u
 
 
 def _add_parts(task: Task, rows: int, full: tuple[Any, ...], ragged: tuple[Any, ...]) -> None:
-    """Argument `rows` holds the ids looked up. An example is (centers, contexts, mask, loss)."""
+    """Add a model's parts to `task`.
+
+    `rows` is the position of the argument that holds the ids looked up. The examples `full` and
+    `ragged` are each (centers, contexts, mask, loss).
+    """
 
     @task.part("the loss", weight=3, cases=_full_cases, outputs=(0,))
     def the_loss(student: Student, _: Generator) -> None:
@@ -74,16 +82,16 @@ def _add_parts(task: Task, rows: int, full: tuple[Any, ...], ragged: tuple[Any, 
     @task.part("the gradients", weight=3, cases=_full_cases, after=("the_loss",))
     def the_gradients(student: Student, rng: Generator) -> None:
         args = batch(rng, 2, full=True)
-        _expect_slopes(student, task, args, args[rows])
+        _expect_numeric_gradients(student, task, args, args[rows])
 
-    @task.part("edges and repeats", weight=2, cases=_real_cases, after=("the_gradients",))
+    @task.part("edges and repeats", weight=2, cases=_ragged_cases, after=("the_gradients",))
     def edges_and_repeats(student: Student, rng: Generator) -> None:
         _expect_loss(student, task, ragged[:3], ragged[3])
         args = batch(rng, 2)
-        _expect_slopes(student, task, args, args[rows])
+        _expect_numeric_gradients(student, task, args, args[rows])
 
-    vectorised(task, batch)
-    portable(task, _real_cases)
+    add_no_loop_part(task, batch)
+    add_portability_part(task, _ragged_cases)
 
 
 _FULL, _RAGGED = [[True, True]] * 2, [[False, True], [True, True], [False, False]]

@@ -1,4 +1,4 @@
-"""Checks for context windows. Each probe adds one difficulty to the one before."""
+"""Checks for context windows. Each part adds one difficulty to the one before."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from wordvec.backend import Array
 from wordvec.checks.a3.points import WINDOWS
-from wordvec.checks.common.portability import portable, vectorised
+from wordvec.checks.common.portability import add_no_loop_part, add_portability_part
 from wordvec.checks.common.window_hints import (
     BY_VALUE,
     CENTER_COUNTED,
@@ -17,7 +17,7 @@ from wordvec.checks.common.window_hints import (
     RIGHT_SHORT,
     WRAPS,
 )
-from wordvec.checks.expect import expect, expect_array, expect_tuple, show, suspecting
+from wordvec.checks.expect import default_hint, expect, expect_array, expect_tuple, show
 from wordvec.checks.student import Student
 from wordvec.checks.tasks import Hint
 
@@ -56,7 +56,7 @@ def _expect_slots(
     hint: Hint | None,
     *mistakes: tuple[Hint, list[list[int | None]]],
 ) -> None:
-    with suspecting(OFF_THE_END, IndexError):
+    with default_hint(OFF_THE_END, IndexError):
         contexts, mask = _windows(student, *map(np.array, (*text, positions)), len(want[0]) // 2)
     got = np.where(mask, contexts, NIL).tolist()
     cause = next((cause for cause, wrong in mistakes if wrong == got), hint)
@@ -90,8 +90,8 @@ def _batch(rng: Generator, size: int) -> tuple[Any, ...]:
     return rng.permutation(100), np.arange(100) // 7, rng.integers(0, 100, size), 2
 
 
-def _expect_mutual(student: Student, cases: list[tuple[Any, ...]]) -> None:
-    """With every position in the batch, a passage's pairs at each distance are seen both ways."""
+def _expect_symmetric_pairs(student: Student, cases: list[tuple[Any, ...]]) -> None:
+    """Check that each pair is seen from both ends when every position is in the batch."""
     for ids, passages, positions, window in cases:
         contexts, mask = _windows(student, ids, passages, positions, window)
         for distance in range(1, window + 1):
@@ -144,8 +144,8 @@ def _the_ends_of_the_text(student: Student, rng: Generator) -> None:
         (EDGE_LOST, [[6, 7, NIL, NIL]]),
     ]
     _expect_slots(student, _TEXT, [4], [[6, 7, 9, NIL]], None, *mistakes)
-    with suspecting(OFF_THE_END, IndexError):
-        _expect_mutual(student, _edge_cases(rng))
+    with default_hint(OFF_THE_END, IndexError):
+        _expect_symmetric_pairs(student, _edge_cases(rng))
 
 
 def _loses_left_only(student: Student) -> bool:
@@ -157,7 +157,7 @@ def _loses_left_only(student: Student) -> bool:
 def _passages(student: Student, rng: Generator) -> None:
     text = _TEXT[0], [0, 0, 0, 1, 1, 2]
     _expect_slots(student, text, [2, 3], [[4, 5, NIL, NIL], [NIL, NIL, 8, NIL]], CROSSES)
-    _expect_mutual(student, _passage_cases(rng))
+    _expect_symmetric_pairs(student, _passage_cases(rng))
 
 
 @WINDOWS.part("repeated words", weight=2, cases=_repeat_cases, after=("the_middle_of_a_text",))
@@ -167,5 +167,5 @@ def _repeated_words(student: Student, _: Generator) -> None:
     _expect_slots(student, ([1, 0, 7, 0, 2], [0] * 5), [2], [[0, 0]], zero_is_a_word)
 
 
-vectorised(WINDOWS, _batch, weight=2)
-portable(WINDOWS, _middle_cases)
+add_no_loop_part(WINDOWS, _batch, weight=2)
+add_portability_part(WINDOWS, _middle_cases)

@@ -1,4 +1,4 @@
-"""The log-sigmoid, the negative-sampling loss, and the two models built on it."""
+"""Checks for the log-sigmoid, the negative-sampling loss, and the two models built on it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -10,10 +10,16 @@ from numpy.random import Generator
 
 from wordvec.backend import Array
 from wordvec.checks.a4.points import CBOW_LOSS, LOG_SIGMOID, NEGATIVE_LOSS, SKIPGRAM_LOSS
-from wordvec.checks.common.gradients import expect_gradient, replaced, slope
+from wordvec.checks.common.gradients import expect_gradient, numeric_gradient, replace_item
 from wordvec.checks.common.models import OutputSide, Targets, add_model_parts
-from wordvec.checks.common.portability import portable, vectorised
-from wordvec.checks.common.sigmoid_scenes import MEAN_LOSS, OVERFLOW, Scene, draw_scene, nudged
+from wordvec.checks.common.portability import add_no_loop_part, add_portability_part
+from wordvec.checks.common.sigmoid_cases import (
+    MEAN_LOSS,
+    OVERFLOW,
+    SigmoidCase,
+    draw_sigmoid_case,
+    shifted_logs,
+)
 from wordvec.checks.expect import expect_array, expect_close, expect_tuple
 from wordvec.checks.student import Student
 from wordvec.checks.tasks import Hint
@@ -42,36 +48,36 @@ WEIGHTS = Hint(
 )
 
 
-def _chances(rng: Generator) -> list[Array]:
+def _probabilities(rng: Generator) -> list[Array]:
     return [rng.uniform(0.01, 0.99, shape) for shape in ((4,), (2, 3), (3, 1, 5))]
 
 
-def _moderate(rng: Generator) -> list[tuple[Array]]:
-    return [(np.log(p / (1 - p)),) for p in _chances(rng)]
+def _ordinary_cases(rng: Generator) -> list[tuple[Array]]:
+    return [(np.log(p / (1 - p)),) for p in _probabilities(rng)]
 
 
-@LOG_SIGMOID.part("ordinary scores", weight=2, cases=_moderate)
+@LOG_SIGMOID.part("ordinary scores", weight=2, cases=_ordinary_cases)
 def _ordinary_scores(student: Student, rng: Generator) -> None:
-    for p in (np.array([0.5, 0.75, 0.1]), *_chances(rng)):
+    for p in (np.array([0.5, 0.75, 0.1]), *_probabilities(rng)):
         got = student.log_sigmoid(np.log(p / (1 - p)))
         expect_close(got, np.log(p), "log σ(x)", {NO_LOG: p, MIRRORED: np.log(1 - p)})
 
 
-def _large(rng: Generator) -> list[tuple[Array]]:
+def _large_cases(rng: Generator) -> list[tuple[Array]]:
     sizes = rng.uniform(1, 2, 4) * [20, 100, 800, 1e30]
     return [(np.concatenate([-sizes, sizes]),)]
 
 
-@LOG_SIGMOID.part("large scores", weight=3, cases=_large, after=("ordinary_scores",))
+@LOG_SIGMOID.part("large scores", weight=3, cases=_large_cases, after=("ordinary_scores",))
 def _large_scores(student: Student, rng: Generator) -> None:
-    for (x,) in [(np.array([-800.0, 800.0]),), *_large(rng)]:
+    for (x,) in [(np.array([-800.0, 800.0]),), *_large_cases(rng)]:
         for scores in (x, x.astype(np.float32)):
             got, limit = student.log_sigmoid(scores), np.minimum(scores, 0)
             expect_close(got, limit, "log σ(x)", hint=OVERFLOW, nan_hint=OVERFLOW, atol=1e-6)
 
 
-portable(LOG_SIGMOID, _moderate, weight=0.5)
-vectorised(LOG_SIGMOID, lambda rng, n: (rng.normal(size=n),), weight=0.5)
+add_portability_part(LOG_SIGMOID, _ordinary_cases, weight=0.5)
+add_no_loop_part(LOG_SIGMOID, lambda rng, n: (rng.normal(size=n),), weight=0.5)
 
 GRADIENTS = ("grad_hidden", "grad_true", "grad_noise")
 RESULTS = ("the loss", *GRADIENTS)
@@ -87,7 +93,7 @@ class Pairs:
     log_no: Array
 
     def weighted(self, weights: Array) -> "Pairs":
-        return replace(self, args=replaced(self.args, 3, weights))
+        return replace(self, args=replace_item(self.args, 3, weights))
 
     @property
     def loss(self) -> float:
@@ -95,25 +101,25 @@ class Pairs:
 
     def loss_with(self, position: int, moved: Array) -> float:
         """The true loss, with one argument moved a little."""
-        args = replaced(self.args, position, moved)
+        args = replace_item(self.args, position, moved)
         vectors = np.hstack([args[1][:, None], args[2]])
-        return Pairs(args, *nudged(self.log_yes, self.log_no, args[0], vectors)).loss
+        return Pairs(args, *shifted_logs(self.log_yes, self.log_no, args[0], vectors)).loss
 
 
-def _pairs(scene: Scene, rows: Array) -> Pairs:
-    vectors = scene.table[rows]
-    args = (scene.hidden, vectors[:, 0], vectors[:, 1:], np.ones(rows[:, 1:].shape))
-    return Pairs(args, *(np.take_along_axis(x, rows, 1) for x in (scene.log_yes, scene.log_no)))
+def _pairs(case: SigmoidCase, rows: Array) -> Pairs:
+    vectors = case.table[rows]
+    args = (case.hidden, vectors[:, 0], vectors[:, 1:], np.ones(rows[:, 1:].shape))
+    return Pairs(args, *(np.take_along_axis(x, rows, 1) for x in (case.log_yes, case.log_no)))
 
 
 def draw_pairs(rng: Generator, extreme: bool = False) -> Iterator[Pairs]:
     """Batches of several shapes with every weight 1, the smallest first."""
     for batch, noise, dim in _SHAPES:
         rows = 2 * np.arange(batch)[:, None] * noise + np.arange(noise + 1)
-        yield _pairs(draw_scene(rng, batch, int(rows.max()) + 1, dim, extreme), rows)
+        yield _pairs(draw_sigmoid_case(rng, batch, int(rows.max()) + 1, dim, extreme), rows)
 
 
-def _weighted(rng: Generator) -> list[Pairs]:
+def _weighted_pairs(rng: Generator) -> list[Pairs]:
     return [p.weighted(rng.uniform(0.2, 2, p.args[3].shape)) for p in draw_pairs(rng)]
 
 
@@ -122,7 +128,7 @@ def _plain_cases(rng: Generator) -> list[tuple[Array, ...]]:
 
 
 def _weighted_cases(rng: Generator) -> list[tuple[Array, ...]]:
-    return [pairs.args for pairs in _weighted(rng)]
+    return [pairs.args for pairs in _weighted_pairs(rng)]
 
 
 def _extreme_cases(rng: Generator) -> list[tuple[Array, ...]]:
@@ -152,7 +158,9 @@ def _the_loss(student: Student, rng: Generator) -> None:
 def _gradient_mistakes(pairs: Pairs, position: int, want: Array) -> dict[Hint, Array]:
     odds = np.exp(pairs.log_yes - pairs.log_no)
     if position == 0:
-        true = slope(partial(pairs.weighted(0 * pairs.args[3]).loss_with, 0), pairs.args[0])
+        true = numeric_gradient(
+            partial(pairs.weighted(0 * pairs.args[3]).loss_with, 0), pairs.args[0]
+        )
         every = pairs.args[2].sum(axis=1)
         return {
             NOISE_ADDED: 2 * true - want,
@@ -190,32 +198,32 @@ for _position, _weight in enumerate((3, 2, 3)):
     )(partial(_check_gradient, _position))
 
 # The loss and the gradients are judged apart throughout, so that neither costs the other's points.
-_OF_LOSS = {"outputs": (0,), "after": ("the_loss",)}
-_OF_GRADIENTS = {"outputs": (1, 2, 3), "after": _GRADIENT_PARTS}
+_LOSS_OPTIONS: dict[str, Any] = {"outputs": (0,), "after": ("the_loss",)}
+_GRADIENT_OPTIONS: dict[str, Any] = {"outputs": (1, 2, 3), "after": _GRADIENT_PARTS}
 
 
-@NEGATIVE_LOSS.part("the loss with weights", cases=_weighted_cases, **_OF_LOSS)
+@NEGATIVE_LOSS.part("the loss with weights", cases=_weighted_cases, **_LOSS_OPTIONS)
 def _the_loss_with_weights(student: Student, rng: Generator) -> None:
-    for pairs in _weighted(rng):
+    for pairs in _weighted_pairs(rng):
         expect_close(_call(student, pairs)[0], pairs.loss, "the loss", hint=WEIGHTS)
 
 
-@NEGATIVE_LOSS.part("the gradients with weights", cases=_weighted_cases, **_OF_GRADIENTS)
+@NEGATIVE_LOSS.part("the gradients with weights", cases=_weighted_cases, **_GRADIENT_OPTIONS)
 def _the_gradients_with_weights(student: Student, rng: Generator) -> None:
-    for pairs in _weighted(rng):
+    for pairs in _weighted_pairs(rng):
         results = _call(student, pairs)
         for position in range(3):
             _expect_gradient(rng, pairs, results, position, hint=WEIGHTS)
 
 
-@NEGATIVE_LOSS.part("the loss at large scores", cases=_extreme_cases, **_OF_LOSS)
+@NEGATIVE_LOSS.part("the loss at large scores", cases=_extreme_cases, **_LOSS_OPTIONS)
 def _the_loss_at_large_scores(student: Student, rng: Generator) -> None:
     for pairs in draw_pairs(rng, extreme=True):
         loss = _call(student, pairs)[0]
         expect_close(loss, pairs.loss, "the loss", hint=OVERFLOW, nan_hint=OVERFLOW)
 
 
-@NEGATIVE_LOSS.part("the gradients at large scores", cases=_extreme_cases, **_OF_GRADIENTS)
+@NEGATIVE_LOSS.part("the gradients at large scores", cases=_extreme_cases, **_GRADIENT_OPTIONS)
 def _the_gradients_at_large_scores(student: Student, rng: Generator) -> None:
     for pairs in draw_pairs(rng, extreme=True):
         gradients = _call(student, pairs)[1:]
@@ -232,21 +240,21 @@ def random_batch(rng: Generator, n: int) -> tuple[Array, ...]:
     return tuple(rng.uniform(size=shape) for shape in ((n, 3), (n, 3), (n, 2, 3), (n, 2)))
 
 
-portable(NEGATIVE_LOSS, lambda rng: [random_batch(rng, 4)], after_any=_BASIC_PARTS)
-vectorised(NEGATIVE_LOSS, random_batch, weight=2, after_any=_BASIC_PARTS)
+add_portability_part(NEGATIVE_LOSS, lambda rng: [random_batch(rng, 4)], after_any=_BASIC_PARTS)
+add_no_loop_part(NEGATIVE_LOSS, random_batch, weight=2, after_any=_BASIC_PARTS)
 
 
-def _draw_targets(rng: Generator, scene: Scene) -> Targets:
-    rows = rng.integers(len(scene.table), size=(len(scene.hidden), 4))
+def _draw_targets(rng: Generator, case: SigmoidCase) -> Targets:
+    rows = rng.integers(len(case.table), size=(len(case.hidden), 4))
     rows[0, -1] = rows[0, 0]  # a noise word may be the true word
-    pairs, ids = _pairs(scene, rows), (rows[:, 0], rows[:, 1:])
+    pairs, ids = _pairs(case, rows), (rows[:, 0], rows[:, 1:])
     return Targets(ids, pairs.args[1:], ids, pairs.loss)
 
 
-def _side(true_gradient: str) -> OutputSide:
+def _output_side(true_gradient: str) -> OutputSide:
     return OutputSide("negative_loss", (true_gradient, "grad_noise"), _draw_targets)
 
 
-add_model_parts(SKIPGRAM_LOSS, _side("grad_contexts"), cbow=False)
+add_model_parts(SKIPGRAM_LOSS, _output_side("grad_contexts"), cbow=False)
 
-add_model_parts(CBOW_LOSS, _side("grad_centers"), cbow=True)
+add_model_parts(CBOW_LOSS, _output_side("grad_centers"), cbow=True)

@@ -1,4 +1,4 @@
-"""Which words are drawn as noise, and which tokens are kept."""
+"""Checks for drawing noise words and for subsampling."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from wordvec.backend import Array
 from wordvec.checks.a4.points import DRAW_NOISE, KEEP_PROBABILITY, NOISE_DISTRIBUTION, SUBSAMPLE
-from wordvec.checks.common.portability import portable, vectorised
+from wordvec.checks.common.portability import add_no_loop_part, add_portability_part
 from wordvec.checks.expect import close, expect, expect_array, expect_close, show
 from wordvec.checks.student import Student
 from wordvec.checks.tasks import Hint
@@ -43,7 +43,7 @@ C_FORMULA = Hint("other-formula", "This is the formula of word2vec's program. Us
 TIE = Hint("not-strict", "A token whose number equals its word's chance is dropped: use <, not <=.")
 
 
-def _shares(rng: Generator, size: int) -> Array:
+def _random_distribution(rng: Generator, size: int) -> Array:
     return rng.dirichlet(np.full(size, 3.0))
 
 
@@ -69,11 +69,11 @@ def _the_distribution(student: Student, rng: Generator) -> None:
         expect(abs(fitted - power) < 1e-5, message, EXPONENT)
 
 
-portable(NOISE_DISTRIBUTION, lambda rng: _counts_and_powers(rng)[:1])
+add_portability_part(NOISE_DISTRIBUTION, lambda rng: _counts_and_powers(rng)[:1])
 
 
-def _draws(rng: Generator, on_borders: bool) -> list[tuple[Array, Array, Array]]:
-    """Probabilities, uniforms, and the words they draw: a pile of 64 equal tickets."""
+def _known_draws(rng: Generator, on_borders: bool) -> list[tuple[Array, Array, Array]]:
+    """Return (probabilities, uniforms, words drawn), made by giving words 64 equal tickets."""
     draws = []
     for size, shape in ((4, (6,)), (7, (5, 4)), (12, (3, 4, 8))):
         owners = np.sort(rng.integers(size, size=64))
@@ -88,7 +88,7 @@ def _draws(rng: Generator, on_borders: bool) -> list[tuple[Array, Array, Array]]
 
 
 def _draw_cases(rng: Generator) -> list[tuple[Array, Array]]:
-    return [draw[:2] for draw in _draws(rng, on_borders=False)]
+    return [draw[:2] for draw in _known_draws(rng, on_borders=False)]
 
 
 def _expect_words(student: Student, draw: tuple[Any, ...], hint: Hint | None) -> None:
@@ -105,30 +105,30 @@ def _expect_words(student: Student, draw: tuple[Any, ...], hint: Hint | None) ->
 @DRAW_NOISE.part("inside a stretch", weight=3, cases=_draw_cases)
 def _inside_a_stretch(student: Student, rng: Generator) -> None:
     example = np.array([0.25, 0.25, 0.375, 0.125]), np.array([0.1, 0.4, 0.7, 0.9]), np.arange(4)
-    for draw in (example, *_draws(rng, on_borders=False)):
+    for draw in (example, *_known_draws(rng, on_borders=False)):
         _expect_words(student, draw, None)
 
 
 @DRAW_NOISE.part("on a border", after=("inside_a_stretch",))
 def _on_a_border(student: Student, rng: Generator) -> None:
     example = np.array([0, 0.5, 0, 0.5]), np.array([0, 0.5]), np.array([1, 3])
-    for draw in (example, *_draws(rng, on_borders=True)):
+    for draw in (example, *_known_draws(rng, on_borders=True)):
         _expect_words(student, draw, BORDER)
 
 
 @DRAW_NOISE.part("a total just under 1", after=("inside_a_stretch",))
 def _a_total_just_under_1(student: Student, rng: Generator) -> None:
     size = int(rng.integers(3, 9))
-    probabilities = _shares(rng, size) * (1 - 1e-7)
+    probabilities = _random_distribution(rng, size) * (1 - 1e-7)
     uniforms = np.array([1 - 1e-9, probabilities[0] / 2])
     _expect_words(student, (probabilities, uniforms, np.array([size - 1, 0])), PAST_THE_END)
 
 
-portable(DRAW_NOISE, _draw_cases)
-vectorised(DRAW_NOISE, lambda rng, n: (_shares(rng, 5), rng.random((n, 2))))
+add_portability_part(DRAW_NOISE, _draw_cases)
+add_no_loop_part(DRAW_NOISE, lambda rng, n: (_random_distribution(rng, 5), rng.random((n, 2))))
 
 
-def _frequent(rng: Generator, size: int) -> tuple[Array, float, Array]:
+def _frequent_word_counts(rng: Generator, size: int) -> tuple[Array, float, Array]:
     """Counts and a threshold under which every word is frequent, and the chances of keeping."""
     keep = rng.uniform(0.1, 0.9, size)
     counts = rng.integers(5, 50) / keep**2
@@ -136,13 +136,16 @@ def _frequent(rng: Generator, size: int) -> tuple[Array, float, Array]:
 
 
 def _frequent_cases(rng: Generator) -> list[tuple[Array, float]]:
-    return [_frequent(rng, size)[:2] for size in (3, 8, 30)]
+    return [_frequent_word_counts(rng, size)[:2] for size in (3, 8, 30)]
 
 
 @KEEP_PROBABILITY.part("frequent words", weight=3, cases=_frequent_cases)
 def _frequent_words(student: Student, rng: Generator) -> None:
     example = np.array([64.0, 16.0, 20.0]), 0.04, np.array([0.25, 0.5, 0.2**0.5])
-    for counts, threshold, keep in (example, *(_frequent(rng, size) for size in (3, 8, 30))):
+    for counts, threshold, keep in (
+        example,
+        *(_frequent_word_counts(rng, size) for size in (3, 8, 30)),
+    ):
         got = expect_array(student.keep_probability(counts, threshold), "the chances", keep.shape)
         mistakes = {SWAPPED: 1 - keep, NO_ROOT: keep**2, C_FORMULA: np.minimum(keep + keep**2, 1)}
         factor = got[0] / keep[0]
@@ -151,14 +154,14 @@ def _frequent_words(student: Student, rng: Generator) -> None:
         expect_close(got, keep, "the chances", mistakes)
 
 
-def _with_rare(rng: Generator) -> list[tuple[Array, float]]:
+def _rare_word_cases(rng: Generator) -> list[tuple[Array, float]]:
     counts = 1.0 + rng.permutation(200)[:9]
     return [(counts, float(np.median(counts) / counts.sum()))]
 
 
-@KEEP_PROBABILITY.part("rare words", cases=_with_rare, after=("frequent_words",))
+@KEEP_PROBABILITY.part("rare words", cases=_rare_word_cases, after=("frequent_words",))
 def _rare_words(student: Student, rng: Generator) -> None:
-    for counts, threshold in _with_rare(rng):
+    for counts, threshold in _rare_word_cases(rng):
         got = expect_array(student.keep_probability(counts, threshold), "the chances", counts.shape)
         rare = counts <= np.median(counts)
         hint = UNCAPPED if got.max() > 1 else None
@@ -167,10 +170,10 @@ def _rare_words(student: Student, rng: Generator) -> None:
         expect_close(balance, np.full(4, threshold), "chance² × f(w) for the other four")
 
 
-portable(KEEP_PROBABILITY, _with_rare)
+add_portability_part(KEEP_PROBABILITY, _rare_word_cases)
 
 
-def _text(rng: Generator, length: int) -> tuple[tuple[Array, ...], Array]:
+def _subsample_example(rng: Generator, length: int) -> tuple[tuple[Array, ...], Array]:
     """Arguments for `subsample`, and which tokens they keep."""
     keep, ids = rng.uniform(0.1, 0.9, 4), rng.integers(4, size=length)
     kept = rng.permutation(length) % 2 == 0
@@ -178,13 +181,13 @@ def _text(rng: Generator, length: int) -> tuple[tuple[Array, ...], Array]:
     return (ids, keep, ends + rng.uniform(0.05, 0.95, length) * (keep[ids] - ends)), kept
 
 
-def _texts(rng: Generator) -> list[tuple[Array, ...]]:
-    return [_text(rng, length)[0] for length in (4, 9, 60)]
+def _subsample_cases(rng: Generator) -> list[tuple[Array, ...]]:
+    return [_subsample_example(rng, length)[0] for length in (4, 9, 60)]
 
 
-@SUBSAMPLE.part("the tokens kept", weight=4, cases=_texts)
+@SUBSAMPLE.part("the tokens kept", weight=4, cases=_subsample_cases)
 def _the_tokens_kept(student: Student, rng: Generator) -> None:
-    for args, kept in (_text(rng, length) for length in (6, 4, 60)):
+    for args, kept in (_subsample_example(rng, length) for length in (6, 4, 60)):
         got = expect_array(student.subsample(*args), "the result", kept.shape, "b")
         hint = SWAPPED if (got != kept).all() else None
         expect((got == kept).all(), f"Expected {show(kept)}, got {show(got)}.", hint)
@@ -199,5 +202,5 @@ def _a_number_equal_to_the_chance(student: Student, rng: Generator) -> None:
     expect(got.tolist() == [False, False, True], message, TIE)
 
 
-portable(SUBSAMPLE, _texts, weight=1.5)
-vectorised(SUBSAMPLE, lambda rng, n: _text(rng, n)[0], weight=1.5)
+add_portability_part(SUBSAMPLE, _subsample_cases, weight=1.5)
+add_no_loop_part(SUBSAMPLE, lambda rng, n: _subsample_example(rng, n)[0], weight=1.5)

@@ -1,4 +1,4 @@
-"""The probability of a word, the loss along its path, and the two models built on that."""
+"""Checks for word probabilities, the loss along a path, and the two models built on it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,11 +10,17 @@ from numpy.random import Generator
 
 from wordvec.backend import Array
 from wordvec.checks.a5.points import CBOW_LOSS, PATH_LOSS, SKIPGRAM_LOSS, WORD_LOG_PROBABILITIES
-from wordvec.checks.common.gradients import expect_gradient, replaced
+from wordvec.checks.common.gradients import expect_gradient, replace_item
 from wordvec.checks.common.models import OutputSide, Targets, add_model_parts
-from wordvec.checks.common.portability import portable, vectorised
-from wordvec.checks.common.random_trees import grow
-from wordvec.checks.common.sigmoid_scenes import MEAN_LOSS, OVERFLOW, Scene, draw_scene, nudged
+from wordvec.checks.common.portability import add_no_loop_part, add_portability_part
+from wordvec.checks.common.random_trees import random_tree
+from wordvec.checks.common.sigmoid_cases import (
+    MEAN_LOSS,
+    OVERFLOW,
+    SigmoidCase,
+    draw_sigmoid_case,
+    shifted_logs,
+)
 from wordvec.checks.expect import expect_array, expect_close, expect_tuple
 from wordvec.checks.student import Student
 from wordvec.checks.tasks import Hint
@@ -44,20 +50,20 @@ class Turns:
     left: Array
     right: Array
 
-    def total(self, signs: Array) -> Array:
-        """The log probability of each path, were these its signs."""
+    def log_probability(self, signs: Array) -> Array:
+        """Return the log probability of each path if it had these signs."""
         return np.select([signs > 0, signs < 0], [self.left, self.right]).sum(axis=-1)
 
     @property
     def loss(self) -> float:
-        return -self.total(self.signs).sum()
+        return -self.log_probability(self.signs).sum()
 
     def mistakes(self) -> dict[Hint, Array]:
         padding = np.count_nonzero(self.signs == 0, axis=-1)
         return {
-            PADDING: self.total(self.signs) - np.log(2) * padding,
-            SIGNS_FLIPPED: self.total(-self.signs),
-            SIGNS_UNUSED: self.total(abs(self.signs)),
+            PADDING: self.log_probability(self.signs) - np.log(2) * padding,
+            SIGNS_FLIPPED: self.log_probability(-self.signs),
+            SIGNS_UNUSED: self.log_probability(abs(self.signs)),
             SIGNS_OUTSIDE: (self.signs * self.left).sum(axis=-1),
         }
 
@@ -65,25 +71,25 @@ class Turns:
 _FULL = np.array([[2, 0], [2, 0], [2, 1], [2, 1]]), np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
 
 
-def _vocabularies(rng: Generator, kind: str) -> Iterator[tuple[tuple[Array, ...], Turns]]:
+def _word_examples(rng: Generator, kind: str) -> Iterator[tuple[tuple[Array, ...], Turns]]:
     for batch, size, dim in ((1, 3, 2), (2, 5, 3), (4, 4, 4), (3, 17, 6)):
         order = rng.permutation(4)
         full = _FULL[0][order], _FULL[1][order]
-        nodes, signs = grow(rng, size)[1:] if kind == "padded" else full
-        scene = draw_scene(rng, batch, len(nodes) - 1, dim, extreme=kind == "extreme")
-        turns = Turns(signs, scene.log_yes[:, nodes], scene.log_no[:, nodes])
-        yield (scene.hidden, scene.table, nodes, signs.astype(float)), turns
+        nodes, signs = random_tree(rng, size)[1:] if kind == "padded" else full
+        case = draw_sigmoid_case(rng, batch, len(nodes) - 1, dim, extreme=kind == "extreme")
+        turns = Turns(signs, case.log_yes[:, nodes], case.log_no[:, nodes])
+        yield (case.hidden, case.table, nodes, signs.astype(float)), turns
 
 
 def _word_cases(kind: str, rng: Generator) -> list[tuple[Array, ...]]:
-    return [args for args, _ in _vocabularies(rng, kind)]
+    return [args for args, _ in _word_examples(rng, kind)]
 
 
 def _check_words(kind: str, hint: Hint | None, student: Student, rng: Generator) -> None:
-    for args, turns in _vocabularies(rng, kind):
-        got, want = student.word_log_probabilities(*args), turns.total(turns.signs)
+    for args, turns in _word_examples(rng, kind):
+        got, want = student.word_log_probabilities(*args), turns.log_probability(turns.signs)
         mistakes = {NO_LOG: np.exp(want), **turns.mistakes()}
-        mistakes[BY_NODE] = turns.total(turns.signs * (args[2] != 0))
+        mistakes[BY_NODE] = turns.log_probability(turns.signs * (args[2] != 0))
         options: dict[str, Any] = {"nan_hint": OVERFLOW} if hint is OVERFLOW else {}
         expect_close(got, want, "the log probabilities", mistakes, hint=hint, **options)
 
@@ -100,8 +106,8 @@ for _id, _name, _kind, _weight, _hint in (
         cases=partial(_word_cases, _kind),
         after=("paths_of_one_length",) if _hint else (),
     )(partial(_check_words, _kind, _hint))
-portable(WORD_LOG_PROBABILITIES, lambda rng: _word_cases("padded", rng)[1:2])
-vectorised(
+add_portability_part(WORD_LOG_PROBABILITIES, lambda rng: _word_cases("padded", rng)[1:2])
+add_no_loop_part(
     WORD_LOG_PROBABILITIES,
     lambda rng, n: (rng.normal(size=(n, 2)), rng.normal(size=(3, 2)), _FULL[0], 1.0 * _FULL[1]),
 )
@@ -110,23 +116,23 @@ GRADIENTS = ("grad_hidden", "grad_path")
 RESULTS = ("the loss", *GRADIENTS)
 
 
-def _along(scene: Scene, rows: Array, signs: Array) -> tuple[tuple[Array, ...], Turns]:
-    logs = (np.take_along_axis(x, rows, 1) for x in (scene.log_yes, scene.log_no))
-    return (scene.hidden, scene.table[rows], signs), Turns(signs, *logs)
+def _path_example(case: SigmoidCase, rows: Array, signs: Array) -> tuple[tuple[Array, ...], Turns]:
+    logs = (np.take_along_axis(x, rows, 1) for x in (case.log_yes, case.log_no))
+    return (case.hidden, case.table[rows], signs), Turns(signs, *logs)
 
 
-def _paths(rng: Generator, kind: str) -> Iterator[tuple[tuple[Array, ...], Turns]]:
+def _path_examples(rng: Generator, kind: str) -> Iterator[tuple[tuple[Array, ...], Turns]]:
     for batch, depth, dim in ((2, 2, 2), (2, 3, 4), (1, 1, 3), (5, 4, 6)):
-        scene = draw_scene(rng, batch, batch * depth, dim, extreme=kind == "extreme")
+        case = draw_sigmoid_case(rng, batch, batch * depth, dim, extreme=kind == "extreme")
         rows = np.arange(batch * depth).reshape(batch, depth)
         signs = (-1.0) ** rng.permutation(rows.size).reshape(rows.shape)
         if kind == "padded":
             signs[np.arange(depth) > np.arange(batch)[:, None]] = 0
-        yield _along(scene, rows, signs)
+        yield _path_example(case, rows, signs)
 
 
 def _path_cases(kind: str, rng: Generator) -> list[tuple[Array, ...]]:
-    return [args for args, _ in _paths(rng, kind)]
+    return [args for args, _ in _path_examples(rng, kind)]
 
 
 def _call(student: Student, args: tuple[Array, ...]) -> tuple[Any, ...]:
@@ -135,8 +141,8 @@ def _call(student: Student, args: tuple[Array, ...]) -> tuple[Any, ...]:
 
 @PATH_LOSS.part("the loss", weight=4, cases=partial(_path_cases, "full"), outputs=(0,))
 def _the_loss(student: Student, rng: Generator) -> None:
-    for args, turns in _paths(rng, "full"):
-        mistakes = {hint: -total.sum() for hint, total in turns.mistakes().items()}
+    for args, turns in _path_examples(rng, "full"):
+        mistakes = {hint: -logs.sum() for hint, logs in turns.mistakes().items()}
         mistakes[MEAN_LOSS] = turns.loss / len(args[0])
         expect_close(_call(student, args)[0], turns.loss, "the loss", mistakes)
 
@@ -151,17 +157,17 @@ def _expect_gradient(
     args, turns = paths
 
     def true_loss(moved: Array) -> float:
-        hidden, vectors, signs = replaced(args, position, moved)
-        return Turns(signs, *nudged(turns.left, turns.right, hidden, vectors)).loss
+        hidden, vectors, signs = replace_item(args, position, moved)
+        return Turns(signs, *shifted_logs(turns.left, turns.right, hidden, vectors)).loss
 
     got = _call(student, args)[position + 1]
     expect_gradient(rng, true_loss, args[position], got, GRADIENTS[position], hint=hint)
 
 
 def _check_gradient(position: int, student: Student, rng: Generator) -> None:
-    for args, turns in _paths(rng, "full"):
+    for args, turns in _path_examples(rng, "full"):
         for signs, hint in ((abs(args[2]), None), (args[2], SIGN_DROPPED)):
-            _expect_gradient(student, rng, (replaced(args, 2, signs), turns), position, hint)
+            _expect_gradient(student, rng, (replace_item(args, 2, signs), turns), position, hint)
 
 
 _GRADIENT_PARTS = ("grad_hidden", "grad_path")
@@ -177,34 +183,34 @@ for _position, _id in enumerate(_GRADIENT_PARTS):
     )(partial(_check_gradient, _position))
 
 # The loss and the gradients are judged apart throughout, so that neither costs the other's points.
-_OF_LOSS = {"outputs": (0,), "after": ("the_loss",)}
-_OF_GRADIENTS = {"outputs": (1, 2), "after": _GRADIENT_PARTS}
-_padded, _extreme = partial(_path_cases, "padded"), partial(_path_cases, "extreme")
+_LOSS_OPTIONS: dict[str, Any] = {"outputs": (0,), "after": ("the_loss",)}
+_GRADIENT_OPTIONS: dict[str, Any] = {"outputs": (1, 2), "after": _GRADIENT_PARTS}
+_padded_cases, _extreme_cases = partial(_path_cases, "padded"), partial(_path_cases, "extreme")
 
 
-@PATH_LOSS.part("the loss with padding", weight=1.5, cases=_padded, **_OF_LOSS)
+@PATH_LOSS.part("the loss with padding", weight=1.5, cases=_padded_cases, **_LOSS_OPTIONS)
 def _the_loss_with_padding(student: Student, rng: Generator) -> None:
-    for args, turns in _paths(rng, "padded"):
+    for args, turns in _path_examples(rng, "padded"):
         expect_close(_call(student, args)[0], turns.loss, "the loss", hint=PADDING)
 
 
-@PATH_LOSS.part("the gradients with padding", weight=1.5, cases=_padded, **_OF_GRADIENTS)
+@PATH_LOSS.part("the gradients with padding", weight=1.5, cases=_padded_cases, **_GRADIENT_OPTIONS)
 def _the_gradients_with_padding(student: Student, rng: Generator) -> None:
-    for paths in _paths(rng, "padded"):
+    for paths in _path_examples(rng, "padded"):
         for position in (0, 1):
             _expect_gradient(student, rng, paths, position, PADDING)
 
 
-@PATH_LOSS.part("the loss at large scores", cases=_extreme, **_OF_LOSS)
+@PATH_LOSS.part("the loss at large scores", cases=_extreme_cases, **_LOSS_OPTIONS)
 def _the_loss_at_large_scores(student: Student, rng: Generator) -> None:
-    for args, turns in _paths(rng, "extreme"):
+    for args, turns in _path_examples(rng, "extreme"):
         loss = _call(student, args)[0]
         expect_close(loss, turns.loss, "the loss", hint=OVERFLOW, nan_hint=OVERFLOW)
 
 
-@PATH_LOSS.part("the gradients at large scores", cases=_extreme, **_OF_GRADIENTS)
+@PATH_LOSS.part("the gradients at large scores", cases=_extreme_cases, **_GRADIENT_OPTIONS)
 def _the_gradients_at_large_scores(student: Student, rng: Generator) -> None:
-    for args, turns in _paths(rng, "extreme"):
+    for args, turns in _path_examples(rng, "extreme"):
         grad_hidden, grad_path = _call(student, args)[1:]
         expect_array(grad_hidden, "grad_hidden", args[0].shape, nan_hint=OVERFLOW)
         grad_path = expect_array(grad_path, "grad_path", args[1].shape, nan_hint=OVERFLOW)
@@ -219,14 +225,14 @@ def _random_paths(rng: Generator, n: int) -> tuple[Array, ...]:
     return rng.normal(size=(n, 2)), rng.normal(size=(n, 3, 2)), np.ones((n, 3))
 
 
-portable(PATH_LOSS, lambda rng: _padded(rng)[1:2], after_any=_BASIC_PARTS)
-vectorised(PATH_LOSS, _random_paths, after_any=_BASIC_PARTS)
+add_portability_part(PATH_LOSS, lambda rng: _padded_cases(rng)[1:2], after_any=_BASIC_PARTS)
+add_no_loop_part(PATH_LOSS, _random_paths, after_any=_BASIC_PARTS)
 
 
-def _draw_targets(rng: Generator, scene: Scene) -> Targets:
-    _, nodes, signs = grow(rng, len(scene.table) + 1)
-    words, signs = rng.integers(len(nodes), size=len(scene.hidden)), signs.astype(float)
-    args, turns = _along(scene, nodes[words], signs[words])
+def _draw_targets(rng: Generator, case: SigmoidCase) -> Targets:
+    _, nodes, signs = random_tree(rng, len(case.table) + 1)
+    words, signs = rng.integers(len(nodes), size=len(case.hidden)), signs.astype(float)
+    args, turns = _path_example(case, nodes[words], signs[words])
     return Targets((words, nodes, signs), args[1:], (nodes[words],), turns.loss)
 
 

@@ -1,4 +1,4 @@
-"""Balanced and Huffman trees, judged by their depths: ties and mirror images are all right."""
+"""Checks for balanced and Huffman trees. Only depths count, so ties and mirror images pass."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from wordvec.backend import Array
 from wordvec.checks.a5.points import BALANCED_TREE, HUFFMAN_TREE
-from wordvec.checks.expect import NO_RETURN, expect, show, suspecting
+from wordvec.checks.expect import NO_RETURN, default_hint, expect, show
 from wordvec.checks.student import Student
 from wordvec.checks.tasks import Hint
 from wordvec.training import build_tree
@@ -40,7 +40,7 @@ TIES = Hint(
 
 
 def _depths(got: Any, size: int) -> Array:
-    """Each word's depth in `got`, once it has proved to be a tree over `size` words."""
+    """Check that `got` is a tree over `size` words, and return each word's depth."""
     expect(got is not None, "Expected a tree, got None.", NO_RETURN)
     rows = got.tolist() if isinstance(got, np.ndarray) else got
     is_pairs = isinstance(rows, list | tuple) and all(
@@ -93,7 +93,7 @@ def _expect_optimal(student: Student, counts: list[int]) -> None:
     expect(got == want, message, UPSIDE_DOWN if upside_down else NOT_LIGHTEST)
 
 
-def _distinct(rng: Generator, size: int) -> list[int]:
+def _counts_without_ties(rng: Generator, size: int) -> list[int]:
     """Counts so large and uneven that no two sums of them are likely to be equal."""
     return np.exp(rng.uniform(18, 24, size)).astype(np.int64).tolist()
 
@@ -101,7 +101,7 @@ def _distinct(rng: Generator, size: int) -> list[int]:
 @HUFFMAN_TREE.part("the shortest paths", weight=5)
 def _the_shortest_paths(student: Student, rng: Generator) -> None:
     examples = ([2, 9, 1, 4], [5, 3], [13, 10, 15, 11, 40, 12])
-    for counts in (*examples, *(_distinct(rng, size) for size in (7, 20, 90))):
+    for counts in (*examples, *(_counts_without_ties(rng, size) for size in (7, 20, 90))):
         _expect_optimal(student, counts)
 
 
@@ -109,5 +109,5 @@ def _the_shortest_paths(student: Student, rng: Generator) -> None:
 def _equal_counts(student: Student, rng: Generator) -> None:
     drawn = (rng.integers(1, 6, size).tolist() for size in (9, 30, 120))
     for counts in ([1, 1, 2], [3, 3, 3, 3, 3], [1, 2, 1, 2, 4, 4], *drawn):
-        with suspecting(TIES):
+        with default_hint(TIES):
             _expect_optimal(student, counts)

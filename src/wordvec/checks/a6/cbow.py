@@ -1,4 +1,4 @@
-"""CBOW's input side, forwards and backwards."""
+"""Checks for CBOW's input side on tiles, and its gradient."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from wordvec.backend import Array
-from wordvec.checks.a6.device import fit_for_gpu
+from wordvec.checks.a6.device import add_gpu_parts
 from wordvec.checks.a6.points import CBOW_GRADIENTS, CBOW_HIDDEN
 from wordvec.checks.common.models import FACTOR
 from wordvec.checks.expect import expect_array, expect_close, expect_tuple
@@ -25,8 +25,8 @@ FLOOR = Hint(
 EMPTY = Hint("empty-window", "A centre with no context has a total of 0. Do not divide by it.")
 
 
-class Means(NamedTuple):
-    """Built backwards: first the shares and the means, then a band and inputs that give them."""
+class MeanCase(NamedTuple):
+    """A band and inputs, with the hidden vectors and shares that they are known to give."""
 
     band: Array
     inputs: Array
@@ -34,13 +34,13 @@ class Means(NamedTuple):
     shares: Array
 
 
-def _means(rng: Generator, totals: tuple[float, ...] = (1.5, 2, 3)) -> Iterator[Means]:
+def _mean_cases(rng: Generator, totals: tuple[float, ...] = (1.5, 2, 3)) -> Iterator[MeanCase]:
     for tiles, centers, words, dim in ((1, 2, 3, 2), (2, 3, 3, 3), (3, 4, 8, 5)):
         shares = rng.dirichlet(np.ones(words), (tiles, centers)) / 4 + np.eye(centers, words) * 0.75
         hidden = rng.normal(size=(tiles, centers, dim))
         sizes = np.resize(totals, (tiles, centers, 1))
         inputs = np.linalg.pinv(shares) @ hidden
-        yield Means(shares * sizes, inputs, hidden * (sizes > 0), shares * (sizes > 0))
+        yield MeanCase(shares * sizes, inputs, hidden * (sizes > 0), shares * (sizes > 0))
 
 
 def _add_part(
@@ -50,11 +50,11 @@ def _add_part(
         name,
         id=part_id,
         weight=weight,
-        cases=lambda rng: [means[:2] for means in _means(rng, totals)],
+        cases=lambda rng: [case[:2] for case in _mean_cases(rng, totals)],
         after=("the_means",) if hint else (),
     )
     def check(student: Student, rng: Generator) -> None:
-        for band, inputs, hidden, shares in _means(rng, totals):
+        for band, inputs, hidden, shares in _mean_cases(rng, totals):
             got = expect_tuple(student.cbow_hidden(band, inputs), "hidden", "shares")
             mistakes = {
                 SUMMED: band,
@@ -73,11 +73,11 @@ def _add_part(
 _add_part("the_means", "the means", (1.5, 2, 3), 8, None)
 _add_part("light_windows", "light windows", (0.2, 0.5, 2), 2, FLOOR)
 _add_part("empty_windows", "empty windows", (2, 0, 1), 2, EMPTY)
-fit_for_gpu(CBOW_HIDDEN, lambda rng, n: (rng.random((n, 2, 4)), rng.random((n, 4, 3))))
+add_gpu_parts(CBOW_HIDDEN, lambda rng, n: (rng.random((n, 2, 4)), rng.random((n, 4, 3))))
 
 
 def _backward_cases(rng: Generator) -> list[tuple[Array, Array]]:
-    return [(means.shares, rng.normal(size=means.hidden.shape)) for means in _means(rng)]
+    return [(case.shares, rng.normal(size=case.hidden.shape)) for case in _mean_cases(rng)]
 
 
 @CBOW_GRADIENTS.part("the gradient", weight=12, cases=_backward_cases)
@@ -86,11 +86,11 @@ def _the_gradient(student: Student, rng: Generator) -> None:
     got = student.cbow_gradients(shares, grad_hidden)
     expect_close(got, [[[3, 6], [2, 3]]], "the gradient", {FACTOR: [[[4, 8], [5, 9]]]})
     # Moving the inputs moves the hidden vectors, and the loss must change alike by either account.
-    for _, inputs, hidden, shares in _means(rng):
+    for _, inputs, hidden, shares in _mean_cases(rng):
         grad_hidden = rng.normal(size=hidden.shape)
         got = expect_array(student.cbow_gradients(shares, grad_hidden), "the result", inputs.shape)
         what = "the loss's slope when all the inputs grow alike"
         expect_close(np.vdot(got, inputs), np.vdot(grad_hidden, hidden), what, atol=1e-5)
 
 
-fit_for_gpu(CBOW_GRADIENTS, lambda rng, n: (rng.random((n, 2, 4)), rng.random((n, 2, 3))))
+add_gpu_parts(CBOW_GRADIENTS, lambda rng, n: (rng.random((n, 2, 4)), rng.random((n, 2, 3))))

@@ -1,4 +1,4 @@
-"""The parts that end every task here: the code is fit to run fast on a GPU."""
+"""The parts that every task of assignment 6 ends with: the code must suit a GPU."""
 
 from collections.abc import Callable
 from types import ModuleType
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from wordvec.checks.common.portability import portable, vectorised
+from wordvec.checks.common.portability import add_no_loop_part, add_portability_part
 from wordvec.checks.expect import expect, show
 from wordvec.checks.student import Student
 from wordvec.checks.tasks import Hint, Task
@@ -20,7 +20,7 @@ WAITS = Hint(
 
 
 def list_waits(work: ModuleType, name: str, args: tuple[Any, ...]) -> list[str]:
-    """The operations in one call that would make the host wait for a real device."""
+    """List the operations in one call that would make the host wait for a real GPU."""
     from wordvec import standin
 
     xp: Any = standin
@@ -30,10 +30,10 @@ def list_waits(work: ModuleType, name: str, args: tuple[Any, ...]) -> list[str]:
     return sorted(standin.waits)
 
 
-def fit_for_gpu(task: Task, batch: Callable[[Generator, int], tuple[Any, ...]]) -> None:
+def add_gpu_parts(task: Task, batch: Callable[[Generator, int], tuple[Any, ...]]) -> None:
     """Add three parts, of weights 2, 1 and 1. `batch(rng, n)` draws arguments for n tiles."""
-    vectorised(task, batch, weight=2)
-    portable(task, lambda rng: [batch(rng, 3)])
+    add_no_loop_part(task, batch, weight=2)
+    add_portability_part(task, lambda rng: [batch(rng, 3)])
 
     @task.part("never waits for the GPU", after=(task.parts[-1].id,), blocks_training=False)
     def never_waits_for_the_gpu(student: Student, rng: Generator) -> None:

@@ -1,4 +1,4 @@
-"""The loss of a batch of tiles, and its gradients."""
+"""Checks for the loss of a batch of tiles, and its gradients."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,10 +7,10 @@ import numpy as np
 from numpy.random import Generator
 
 from wordvec.backend import Array
-from wordvec.checks.a6.device import fit_for_gpu
+from wordvec.checks.a6.device import add_gpu_parts
 from wordvec.checks.a6.points import TILE_GRADIENTS, TILE_LOSS
-from wordvec.checks.common.gradients import expect_slope
-from wordvec.checks.common.sigmoid_scenes import OVERFLOW, draw_scene
+from wordvec.checks.common.gradients import expect_gradient_of_student_loss
+from wordvec.checks.common.sigmoid_cases import OVERFLOW, draw_sigmoid_case
 from wordvec.checks.expect import expect_array, expect_close, expect_tuple
 from wordvec.checks.student import Student
 from wordvec.checks.tasks import Hint
@@ -30,9 +30,9 @@ def _tiles(
 ) -> Iterator[tuple[tuple[Array, ...], Array, Array]]:
     """Arguments, with log σ(s) and log σ(−s). With `labels`, every score is a plain yes or no."""
     for tiles, rows, columns, dim in ((2, 1, 2, 2), (2, 2, 3, 4), (1, 3, 3, 3), (4, 4, 7, 5)):
-        scenes = [draw_scene(rng, rows, columns, dim, extreme) for _ in range(tiles)]
+        tile_cases = [draw_sigmoid_case(rng, rows, columns, dim, extreme) for _ in range(tiles)]
         hidden, outputs, yes, no = (
-            np.stack([getattr(scene, name) for scene in scenes])
+            np.stack([getattr(case, name) for case in tile_cases])
             for name in ("hidden", "table", "log_yes", "log_no")
         )
         positive, negative = rng.integers(1, 8, (2, *yes.shape)) / 4
@@ -79,7 +79,7 @@ def _tile_loss_large_scores(student: Student, rng: Generator) -> None:
         expect_close(student.tile_loss(*args), want, "the loss", hint=OVERFLOW, nan_hint=OVERFLOW)
 
 
-fit_for_gpu(TILE_LOSS, random_tiles)
+add_gpu_parts(TILE_LOSS, random_tiles)
 
 GRADIENTS = ("grad_hidden", "grad_outputs")
 
@@ -89,7 +89,9 @@ def _check_gradient(position: int, student: Student, rng: Generator) -> None:
         for args in _cases(rng, labels=labels):
             got = expect_tuple(student.tile_gradients(*args), *GRADIENTS)[position]
             call = ("tile_loss", args)
-            expect_slope(student, rng, call, position, got, GRADIENTS[position], hint=hint)
+            expect_gradient_of_student_loss(
+                student, rng, call, position, got, GRADIENTS[position], hint=hint
+            )
 
 
 _GRADIENT_PARTS = ("grad_hidden", "grad_outputs")
@@ -119,4 +121,4 @@ def _tile_gradients_large_scores(student: Student, rng: Generator) -> None:
         expect_close(sizes, want, "the lengths of grad_outputs' rows", hint=OVERFLOW, atol=1e-4)
 
 
-fit_for_gpu(TILE_GRADIENTS, random_tiles)
+add_gpu_parts(TILE_GRADIENTS, random_tiles)

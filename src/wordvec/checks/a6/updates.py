@@ -1,4 +1,4 @@
-"""From the gradients of look-ups to a changed table: sums, AdaGrad, and the two together."""
+"""Checks for summing repeated rows, the AdaGrad update, and the step that does both."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,10 +7,10 @@ import numpy as np
 from numpy.random import Generator
 
 from wordvec.backend import Array
-from wordvec.checks.a6.device import fit_for_gpu
+from wordvec.checks.a6.device import add_gpu_parts
 from wordvec.checks.a6.points import ADAGRAD_UPDATE, OUTPUT_STEP, SUM_REPEATED
 from wordvec.checks.a6.tiles import GRADIENTS, random_tiles
-from wordvec.checks.common.gradients import replaced
+from wordvec.checks.common.gradients import replace_item
 from wordvec.checks.expect import close, expect, expect_array, expect_close, expect_tuple
 from wordvec.checks.student import Student
 from wordvec.checks.tasks import CheckFailed, Hint
@@ -41,8 +41,8 @@ ONE_UPDATE = Hint(
 )
 
 
-def _pieces(rng: Generator) -> Iterator[tuple[tuple[Array, Array, int], Array]]:
-    """Arguments made by cutting known sums into shuffled pieces, and those sums."""
+def _known_sums(rng: Generator) -> Iterator[tuple[tuple[Array, Array, int], Array]]:
+    """Yield arguments for `sum_repeated`, made by splitting known sums, and those sums."""
     for repeats in ([1, 1, 1], [1, 3], [2, 0, 2, 1], [0, 9, 1, 4, 0, 6]):
         sums = rng.integers(1, 10, (len(repeats), 2)) * np.sign(repeats)[:, None]
         slots = np.repeat(np.arange(len(repeats)), repeats)
@@ -51,9 +51,9 @@ def _pieces(rng: Generator) -> Iterator[tuple[tuple[Array, Array, int], Array]]:
         yield ((parts * sums[slots])[order], slots[order], len(repeats)), sums
 
 
-@SUM_REPEATED.part("the sums", weight=10, cases=lambda rng: [args for args, _ in _pieces(rng)])
+@SUM_REPEATED.part("the sums", weight=10, cases=lambda rng: [args for args, _ in _known_sums(rng)])
 def _the_sums(student: Student, rng: Generator) -> None:
-    for args, want in _pieces(rng):
+    for args, want in _known_sums(rng):
         repeats = np.bincount(args[1])[:, None]
         mistakes = {AVERAGED: want / np.maximum(repeats, 1)}
         hint = LOST if repeats.max() > 1 else None
@@ -62,16 +62,19 @@ def _the_sums(student: Student, rng: Generator) -> None:
 
 @SUM_REPEATED.part("rows that no slot names", weight=2, after=("the_sums",))
 def _rows_that_no_slot_names(student: Student, rng: Generator) -> None:
-    for (gradients, slots, count), sums in _pieces(rng):
+    for (gradients, slots, count), sums in _known_sums(rng):
         got = student.sum_repeated(gradients, slots.astype(np.int32), count + 2)
         expect_close(got, np.pad(sums, ((0, 2), (0, 0))), "the sums", hint=COUNT, shape_hint=COUNT)
 
 
-fit_for_gpu(SUM_REPEATED, lambda rng, n: (rng.random((2 * n, 2)), rng.integers(n, size=2 * n), n))
+add_gpu_parts(SUM_REPEATED, lambda rng, n: (rng.random((2 * n, 2)), rng.integers(n, size=2 * n), n))
 
 
-def _triangles(rng: Generator) -> Iterator[tuple[tuple[Any, ...], Array, Array]]:
-    """Arguments in which √squares and |g| are the short sides of a known right triangle."""
+def _known_updates(rng: Generator) -> Iterator[tuple[tuple[Any, ...], Array, Array]]:
+    """Yield arguments for `adagrad_update`, with the hypotenuses and angles that give its result.
+
+    √squares and ‖g‖ are drawn as the short sides of a right triangle.
+    """
     for size, moved, dim in ((3, 2, 2), (4, 4, 4), (2, 1, 3), (20, 7, 5)):
         rows = rng.permutation(size)[:moved]
         long_sides, angles = rng.uniform(0.5, 3, moved), rng.uniform(0.3, 1.2, moved)
@@ -82,12 +85,12 @@ def _triangles(rng: Generator) -> Iterator[tuple[tuple[Any, ...], Array, Array]]
         yield (rng.normal(size=(size, dim)), squares, rows, sums, rate), long_sides, angles
 
 
-def _triangle_cases(rng: Generator) -> list[tuple[Any, ...]]:
-    return [args for args, _, _ in _triangles(rng)]
+def _update_cases(rng: Generator) -> list[tuple[Any, ...]]:
+    return [args for args, _, _ in _known_updates(rng)]
 
 
-def _changed(got: Any, before: Array, what: str, rows: Array) -> Array:
-    """The named rows of an array that was to change in place, and only there."""
+def _expect_changed_rows(got: Any, before: Array, what: str, rows: Array) -> Array:
+    """Check that an array changed in place, and only in `rows`. Return those rows."""
     after = expect_array(got, what, before.shape)
     expect(not close(after, before), f"Expected {what} to change.", NOT_IN_PLACE)
     others = np.setdiff1d(np.arange(len(before)), rows)
@@ -95,36 +98,36 @@ def _changed(got: Any, before: Array, what: str, rows: Array) -> Array:
     return after[rows]
 
 
-@ADAGRAD_UPDATE.part("the squares", weight=5, cases=_triangle_cases, outputs=(1,))
+@ADAGRAD_UPDATE.part("the squares", weight=5, cases=_update_cases, outputs=(1,))
 def _the_squares(student: Student, rng: Generator) -> None:
-    for args, long_sides, _ in _triangles(rng):
+    for args, long_sides, _ in _known_updates(rng):
         _, squares, rows, sums, _ = args
-        got = _changed(student.adagrad_update(*args)[1], squares, "squares", rows)
+        got = _expect_changed_rows(student.adagrad_update(*args)[1], squares, "squares", rows)
         old, new = squares[rows], long_sides**2
         mistakes = {NO_MEMORY: new - old, MEAN_SQUARE: old + (new - old) / sums.shape[1]}
         expect_close(got, new, "squares[rows]", mistakes)
 
 
-@ADAGRAD_UPDATE.part("the table", weight=9, cases=_triangle_cases, outputs=(0,))
+@ADAGRAD_UPDATE.part("the table", weight=9, cases=_update_cases, outputs=(0,))
 def _the_table(student: Student, rng: Generator) -> None:
-    for args, long_sides, angles in _triangles(rng):
+    for args, long_sides, angles in _known_updates(rng):
         table, _, rows, sums, rate = args
         after = student.adagrad_update(*args)
-        moves = _changed(after[0], table, "table", rows) - table[rows]
+        moves = _expect_changed_rows(after[0], table, "table", rows) - table[rows]
         downhill = -rate * sums / np.linalg.norm(sums, axis=1, keepdims=True)
         lengths = {STALE: np.tan(angles), NO_ROOT: np.sin(angles) / long_sides}
         mistakes = {hint: downhill * length[:, None] for hint, length in lengths.items()}
         expect_close(moves, downhill * np.sin(angles)[:, None], "the rows' moves", mistakes)
 
 
-def _rows(rng: Generator, n: int) -> tuple[Any, ...]:
+def _update_arguments(rng: Generator, n: int) -> tuple[Any, ...]:
     return rng.random((n + 1, 2)), rng.random(n + 1) + 1, np.arange(n), rng.random((n, 2)), 0.5
 
 
-fit_for_gpu(ADAGRAD_UPDATE, _rows)
+add_gpu_parts(ADAGRAD_UPDATE, _update_arguments)
 
 
-def _step(rng: Generator, tiles: int) -> tuple[Any, ...]:
+def _step_arguments(rng: Generator, tiles: int) -> tuple[Any, ...]:
     """Arguments whose slots repeat, and never name the last of `rows`."""
     hidden, _, positive, negative = random_tiles(rng, tiles)
     rows, slots = rng.permutation(np.arange(1, 6))[:4], rng.integers(3, size=(tiles, 3))
@@ -134,14 +137,14 @@ def _step(rng: Generator, tiles: int) -> tuple[Any, ...]:
     return hidden, table, squares, rows, slots, positive, negative, int(rng.integers(3, 9)) / 10
 
 
-def _steps(rng: Generator) -> list[tuple[Any, ...]]:
-    return [_step(rng, tiles) for tiles in (1, 2, 5)]
+def _step_cases(rng: Generator) -> list[tuple[Any, ...]]:
+    return [_step_arguments(rng, tiles) for tiles in (1, 2, 5)]
 
 
-def _own_gradients(student: Student, args: tuple[Any, ...], columns: Array) -> list[Array]:
-    """What the student's `tile_gradients` says, were these the table rows of the columns."""
+def _student_gradients(student: Student, args: tuple[Any, ...], columns: Array) -> list[Array]:
+    """Call the student's `tile_gradients` with the table rows that `columns` names."""
     inputs = (args[0], args[1][columns], *args[5:7])
-    with student.aside():
+    with student.unrecorded():
         got = expect_tuple(student.tile_gradients(*inputs), *GRADIENTS)
         found = [expect_array(got[i], GRADIENTS[i], inputs[i].shape) for i in (0, 1)]
         moving = all(x.any() and not close(x, y) for x, y in zip(found, inputs, strict=False))
@@ -155,32 +158,34 @@ def _columns(args: tuple[Any, ...]) -> Array:
 
 @OUTPUT_STEP.part("grad_hidden", weight=5)
 def _grad_hidden(student: Student, rng: Generator) -> None:
-    for args in _steps(rng):
+    for args in _step_cases(rng):
         table = expect_array(student.output_step(*args)[0], "output_vectors", args[1].shape)
         got = student.returned("output_step", *args)
         mistakes = {
-            SLOTS: _own_gradients(student, args, args[4])[0],
-            UPDATED_FIRST: _own_gradients(student, replaced(args, 1, table), _columns(args))[0],
+            SLOTS: _student_gradients(student, args, args[4])[0],
+            UPDATED_FIRST: _student_gradients(
+                student, replace_item(args, 1, table), _columns(args)
+            )[0],
         }
-        want = _own_gradients(student, args, _columns(args))[0]
+        want = _student_gradients(student, args, _columns(args))[0]
         if close(want, mistakes[SLOTS]):  # or two constants would agree with each other
             raise CheckFailed("tile_gradients gives the same grad_hidden whatever the outputs.")
         expect_close(got, want, "grad_hidden (from your tile_gradients)", mistakes)
 
 
-@OUTPUT_STEP.part("the update", weight=7, cases=_steps)
+@OUTPUT_STEP.part("the update", weight=7, cases=_step_cases)
 def _the_update(student: Student, rng: Generator) -> None:
-    for args in _steps(rng):
+    for args in _step_cases(rng):
         _, table, squares, rows, *_, rate = args
         after = student.output_step(*args)
-        moves = _changed(after[0], table, "output_vectors", rows) - table[rows]
-        totals = _changed(after[1], squares, "squares", rows)
+        moves = _expect_changed_rows(after[0], table, "output_vectors", rows) - table[rows]
+        totals = _expect_changed_rows(after[1], squares, "squares", rows)
         gradient = np.zeros_like(table)
-        np.add.at(gradient, _columns(args), _own_gradients(student, args, _columns(args))[1])
+        np.add.at(gradient, _columns(args), _student_gradients(student, args, _columns(args))[1])
         growth = np.linalg.norm(gradient[rows], axis=1) ** 2
         expect_close(totals - squares[rows], growth, "the growth of squares[rows]", hint=ONE_UPDATE)
         followed = moves * np.sqrt(abs(totals))[:, None] / -rate
         expect_close(followed, gradient[rows], "the gradients that the rows' moves follow")
 
 
-fit_for_gpu(OUTPUT_STEP, _step)
+add_gpu_parts(OUTPUT_STEP, _step_arguments)

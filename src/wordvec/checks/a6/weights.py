@@ -1,4 +1,4 @@
-"""The tables that say which scores of a tile should be yes, and which no."""
+"""Checks for the tables of positive and negative weights on a tile's scores."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,9 +7,9 @@ import numpy as np
 from numpy.random import Generator
 
 from wordvec.backend import Array
-from wordvec.checks.a6.device import fit_for_gpu
+from wordvec.checks.a6.device import add_gpu_parts
 from wordvec.checks.a6.points import BAND_WEIGHTS, NOISE_WEIGHTS, TREE_WEIGHTS
-from wordvec.checks.common.random_trees import grow
+from wordvec.checks.common.random_trees import random_tree
 from wordvec.checks.expect import close, expect, expect_array, expect_close, expect_tuple
 from wordvec.checks.student import Student
 from wordvec.checks.tasks import Hint
@@ -39,7 +39,7 @@ OFF_PATH = Hint(
 )
 ON_BORDER = Hint("border-side", "A leaf equal to `first` is on the left; to `middle`, the right.")
 
-_SIDES: dict[int, list[float]] = {
+_WEIGHTS_BY_DISTANCE: dict[int, list[float]] = {
     1: [1],
     2: [1, 0.5],
     4: [1, 0.75, 0.5, 0.25],
@@ -48,10 +48,10 @@ _SIDES: dict[int, list[float]] = {
 """For some radii, the weights of the words 1, 2, ... places from the centre."""
 
 
-def _tiles(rng: Generator, broken: bool) -> Iterator[tuple[Array, int]]:
+def _tiles(rng: Generator, several_passages: bool) -> Iterator[tuple[Array, int]]:
     for tiles, centers, window in ((1, 2, 2), (2, 1, 1), (3, 5, 4), (2, 12, 5)):
-        breaks = broken * (rng.random((tiles, centers + 2 * window)) < 0.25)
-        breaks[0, window + 1] = broken
+        breaks = several_passages * (rng.random((tiles, centers + 2 * window)) < 0.25)
+        breaks[0, window + 1] = several_passages
         yield rng.integers(50, size=(tiles, 1)) - 1 + breaks.cumsum(axis=1), window
 
 
@@ -80,8 +80,8 @@ def _band_hint(got: Array, want: Array, window: int) -> Hint | None:
 
 @BAND_WEIGHTS.part("one passage", weight=10, cases=lambda rng: list(_tiles(rng, False)))
 def _one_passage(student: Student, rng: Generator) -> None:
-    for passages, window in _tiles(rng, broken=False):
-        got, side = _band(student, passages, window), _SIDES[window]
+    for passages, window in _tiles(rng, several_passages=False):
+        got, side = _band(student, passages, window), _WEIGHTS_BY_DISTANCE[window]
         first = np.pad([*side[::-1], 0, *side], (0, got.shape[1] - 1))
         want = np.broadcast_to([np.roll(first, i) for i in range(got.shape[1])], got.shape)
         expect_close(got, want, "the band", hint=_band_hint(got, want, window))
@@ -91,34 +91,34 @@ def _one_passage(student: Student, rng: Generator) -> None:
     "several passages", weight=6, cases=lambda rng: list(_tiles(rng, True)), after=("one_passage",)
 )
 def _several_passages(student: Student, rng: Generator) -> None:
-    for passages, window in _tiles(rng, broken=True):
+    for passages, window in _tiles(rng, several_passages=True):
         want = _band(student, 0 * passages, window).copy()
         for t, i in np.ndindex(want.shape[:2]):
             want[t, i, passages[t] != passages[t, i + window]] = 0
         expect_close(_band(student, passages, window), want, "the band", hint=CROSSES)
 
 
-fit_for_gpu(BAND_WEIGHTS, lambda rng, n: (np.sort(rng.integers(2, size=(n, 7))), 2))
+add_gpu_parts(BAND_WEIGHTS, lambda rng, n: (np.sort(rng.integers(2, size=(n, 7))), 2))
 
 
-def _pairs(rng: Generator) -> list[tuple[Array, int, int]]:
+def _noise_cases(rng: Generator) -> list[tuple[Array, int, int]]:
     shapes = (((1, 2, 3), 2, 5), ((2, 3, 3), 3, 2), ((3, 4, 8), 1, 1), ((2, 2, 5), 7, 4))
     return [(rng.integers(5, size=shape) / 4, shared, k) for shape, shared, k in shapes]
 
 
-def _both(got: Any, shape: tuple[int, ...]) -> list[Array]:
+def _expect_weight_tables(got: Any, shape: tuple[int, ...]) -> list[Array]:
     names = ("positive", "negative")
     return [
         expect_array(x, n, shape) for x, n in zip(expect_tuple(got, *names), names, strict=True)
     ]
 
 
-@NOISE_WEIGHTS.part("the weights", weight=12, cases=_pairs)
+@NOISE_WEIGHTS.part("the weights", weight=12, cases=_noise_cases)
 def _the_weights(student: Student, rng: Generator) -> None:
-    for pairs, shared, k in _pairs(rng):
+    for pairs, shared, k in _noise_cases(rng):
         words = pairs.shape[2]
         shape = (*pairs.shape[:2], words + shared)
-        yes, no = _both(student.noise_weights(pairs, shared, k), shape)
+        yes, no = _expect_weight_tables(student.noise_weights(pairs, shared, k), shape)
         hint = ORDER if close(no[..., :words], pairs) else None
         expect_close(yes[..., :words], pairs, "positive's first W columns", hint=hint)
         expect(not yes[..., words:].any(), "Expected positive to be 0 in the noise columns.")
@@ -131,12 +131,12 @@ def _the_weights(student: Student, rng: Generator) -> None:
         expect_close(no.sum(axis=2), owed, what, mistakes, hint=hint)
 
 
-fit_for_gpu(NOISE_WEIGHTS, lambda rng, n: (rng.random((n, 2, 4)), 3, 5))
+add_gpu_parts(NOISE_WEIGHTS, lambda rng, n: (rng.random((n, 2, 4)), 3, 5))
 
 
 def _tree_tiles(rng: Generator, tiles: int, examples: int, size: int) -> tuple[Any, Array]:
     """Arguments for `tree_weights`, with one padded row and column, and each cell's turn."""
-    _, nodes, signs = grow(rng, size)
+    _, nodes, signs = random_tree(rng, size)
     turns = np.zeros((size + 1, size), dtype=int)
     for leaf, word in enumerate(np.lexsort(-signs.T[::-1])):
         np.add.at(turns[leaf], nodes[word], signs[word])
@@ -149,15 +149,15 @@ def _tree_tiles(rng: Generator, tiles: int, examples: int, size: int) -> tuple[A
     return args, turns[leaves[:, :, None], columns[:, None]]
 
 
-def _forests(rng: Generator) -> list[tuple[Any, Array]]:
+def _tree_examples(rng: Generator) -> list[tuple[Any, Array]]:
     return [_tree_tiles(rng, *shape) for shape in ((1, 5, 4), (2, 3, 3), (3, 6, 14))]
 
 
-@TREE_WEIGHTS.part("the turns", weight=12, cases=lambda rng: [a for a, _ in _forests(rng)])
+@TREE_WEIGHTS.part("the turns", weight=12, cases=lambda rng: [a for a, _ in _tree_examples(rng)])
 def _the_turns(student: Student, rng: Generator) -> None:
-    for args, turns in _forests(rng):
+    for args, turns in _tree_examples(rng):
         got = student.tree_weights(*args)
-        yes, no = (1.0 * x for x in _both(got, turns.shape))
+        yes, no = (1.0 * x for x in _expect_weight_tables(got, turns.shape))
         hint = OFF_PATH if (yes + no)[turns == 0].any() else ON_BORDER if yes.any() else None
         hint = TURNS if close(no - yes, turns) else hint
         expect_close(yes, 1.0 * (turns > 0), "positive", hint=hint)
@@ -166,4 +166,4 @@ def _the_turns(student: Student, rng: Generator) -> None:
         expect_array(got[1], "negative", turns.shape, "f")
 
 
-fit_for_gpu(TREE_WEIGHTS, lambda rng, n: _tree_tiles(rng, n, 2, 4)[0])
+add_gpu_parts(TREE_WEIGHTS, lambda rng, n: _tree_tiles(rng, n, 2, 4)[0])

@@ -1,4 +1,4 @@
-"""Compare a gradient with the slope of a loss, and try out suspicions on the student's own."""
+"""Check gradients against finite differences of a loss."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -24,15 +24,15 @@ CONSTANT = Hint(
 )
 
 
-def tenths(rng: np.random.Generator, *shape: int) -> Array:
-    """Floats from ±0.1 to ±0.9: short enough to read in a failed call, and never zero."""
+def random_tenths(rng: np.random.Generator, *shape: int) -> Array:
+    """Draw floats from ±0.1 to ±0.9, which are easy to read in a failed call and never zero."""
     return rng.integers(1, 10, shape) * rng.choice([-1, 1], shape) / 10
 
 
-def slope(loss: Callable[[Array], Any], point: Array) -> Array:
-    """Central differences at `point` of `loss`, which returns whatever the student did.
+def numeric_gradient(loss: Callable[[Array], Any], point: Array) -> Array:
+    """Estimate the gradient of `loss` at `point` by central differences.
 
-    It costs two calls an entry.
+    It costs two calls an entry. `loss` may return anything, as the student's function may.
     """
 
     def number(moved: Array) -> float:
@@ -50,30 +50,35 @@ def slope(loss: Callable[[Array], Any], point: Array) -> Array:
     return gradient
 
 
-def replaced(args: tuple[Any, ...], position: int, value: Any) -> tuple[Any, ...]:
+def replace_item(args: tuple[Any, ...], position: int, value: Any) -> tuple[Any, ...]:
+    """Return `args` with the item at `position` replaced."""
     return (*args[:position], value, *args[position + 1 :])
 
 
-def own_loss(student: Student, name: str, args: tuple[Any, ...]) -> Any:
-    """The first result of a call made aside."""
-    with student.aside():
+def student_loss(student: Student, name: str, args: tuple[Any, ...]) -> Any:
+    """Call the student's function and return its loss, without recording the call."""
+    with student.unrecorded():
         got = student.call(name, *args)
         loss = got[0] if isinstance(got, tuple | list) and got else got
         return expect_array(loss, "the loss", ())[()]
 
 
-def suspect_loss(student: Student, name: str, args: tuple[Any, ...]) -> float:
-    """`own_loss` for a probe: NaN, which matches nothing, if the call fails."""
-    with student.aside():
+def student_loss_or_nan(student: Student, name: str, args: tuple[Any, ...]) -> float:
+    """Return `student_loss`, or NaN (which matches nothing) if the call fails."""
+    with student.unrecorded():
         try:
-            return own_loss(student, name, args)
+            return student_loss(student, name, args)
         except CheckFailed:
             return np.nan
 
 
-def own_slope(student: Student, name: str, args: tuple[Any, ...], position: int) -> Array:
-    """The numeric gradient of the function's loss with respect to one argument."""
-    return slope(lambda x: own_loss(student, name, replaced(args, position, x)), args[position])
+def student_numeric_gradient(
+    student: Student, name: str, args: tuple[Any, ...], position: int
+) -> Array:
+    """Estimate the gradient of the student's loss with respect to one argument."""
+    return numeric_gradient(
+        lambda x: student_loss(student, name, replace_item(args, position, x)), args[position]
+    )
 
 
 def expect_gradient(
@@ -95,11 +100,11 @@ def expect_gradient(
     rise = (float(loss(point + nudge)) - float(loss(point - nudge))) / 2
     if abs(rise) > 1e-12 and abs(rise - np.vdot(gradient, nudge)) < 1e-6 * _STEP:
         return
-    want = slope(loss, point)
+    want = numeric_gradient(loss, point)
     expect_close(gradient, want, what, mistakes(want), hint=hint, **TOLERANCE)
 
 
-def expect_slope(
+def expect_gradient_of_student_loss(
     student: Student,
     rng: np.random.Generator,
     call: tuple[str, tuple[Any, ...]],
@@ -108,19 +113,19 @@ def expect_slope(
     what: str,
     hint: Hint | None = None,
 ) -> None:
-    """`expect_gradient`, for the loss that the call returns and one of its arguments."""
+    """Fail unless `got` is the gradient of the student's own loss for one argument."""
     name, args = call
 
     def loss(moved: Array) -> Any:
-        return own_loss(student, name, replaced(args, position, moved))
+        return student_loss(student, name, replace_item(args, position, moved))
 
     what = f"{what} (the slope of your own loss)"
     expect_gradient(rng, loss, args[position], got, what, hint=hint)
 
 
 def passes(check: Check, student: Student, rng: np.random.Generator) -> bool:
-    """Whether another part's check passes: only a right loss can vouch for a gradient."""
-    with student.aside():
+    """Return whether another part's check passes, such as that of the loss to differentiate."""
+    with student.unrecorded():
         try:
             check(student, rng)
         except CheckFailed:

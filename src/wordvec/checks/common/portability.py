@@ -1,4 +1,4 @@
-"""The part that every array task ends with: it keeps float32, and would run on CuPy."""
+"""Parts that most array tasks share: keep float32, run on CuPy, and do not loop over the batch."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -37,7 +37,7 @@ def _is_float_array(leaf: Any) -> bool:
     return isinstance(leaf, np.ndarray) and leaf.dtype.kind == "f" and leaf.ndim > 0
 
 
-def portable(
+def add_portability_part(
     task: Task,
     cases: Cases,
     weight: float = 1,
@@ -96,7 +96,7 @@ def _call_on_device(student: Student, name: str, args: tuple[Any, ...]) -> Any:
         raise CheckFailed(message, failure.hint or NOT_PORTABLE, failure.line) from failure
 
 
-def vectorised(
+def add_no_loop_part(
     task: Task,
     batch: Callable[[np.random.Generator, int], tuple[Any, ...]],
     weight: float = 1,
@@ -105,7 +105,7 @@ def vectorised(
     """Add the part "no loop over the batch". `batch(rng, n)` draws arguments for n examples.
 
     It counts the lines that run, not seconds, so a busy machine changes nothing. It is tried
-    when `portable`'s part is.
+    when `add_portability_part`'s part is.
     """
     earned = after_any or (task.parts[0].id,)
 

@@ -1,4 +1,4 @@
-"""Random trees whose paths are known, because they were grown one fork at a time."""
+"""Random binary trees with known paths."""
 
 from typing import NamedTuple
 
@@ -8,14 +8,16 @@ from numpy.random import Generator
 from wordvec.backend import Array
 
 
-class Grown(NamedTuple):
+class RandomTree(NamedTuple):
+    """A tree as pairs of children, with the nodes and signs on each word's path."""
+
     tree: list[tuple[int, int]]
     nodes: Array
     signs: Array
 
 
-def grow(rng: Generator, size: int, shuffled: bool = False) -> Grown:
-    """A random tree, grown from the root by letting one leaf after another fork."""
+def random_tree(rng: Generator, size: int, shuffled: bool = False) -> RandomTree:
+    """Draw a tree over `size` words by splitting one leaf after another, starting at the root."""
     words = rng.permutation(size)
     rows = np.append(rng.permutation(size - 2) if shuffled else np.arange(size - 2), size - 2)[::-1]
     children = np.zeros((size - 1, 2), dtype=int)
@@ -30,4 +32,4 @@ def grow(rng: Generator, size: int, shuffled: bool = False) -> Grown:
         nodes[new], signs[new] = nodes[old], signs[old]
         signs[new, depth] = -1
     used = signs.any(axis=0)
-    return Grown(list(map(tuple, children.tolist())), nodes[:, used], signs[:, used])
+    return RandomTree(list(map(tuple, children.tolist())), nodes[:, used], signs[:, used])

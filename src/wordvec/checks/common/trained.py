@@ -29,7 +29,7 @@ NOT_LEARNING = Hint(
     "that keeps something from one call to the next.",
 )
 BACKWARDS = Hint("learns-backwards", "The model prefers made-up pairs to real ones: check a sign.")
-_MEANINGS = {
+_SCORE_DESCRIPTIONS = {
     "aliases": f"the share of split words with their other half among their {NEIGHBORS} neighbours",
     "pairs": "the share of unseen real pairs that outscore a made-up pair",
 }
@@ -51,10 +51,12 @@ class Sample:
 
 
 @cache
-def _source(vocabulary: int, also: frozenset[str]) -> Corpus:
-    """The default corpus, cut down to its most frequent words and those in `also`."""
+def _reduced_corpus(vocabulary: int, extra_words: frozenset[str]) -> Corpus:
+    """The default corpus, cut down to its most frequent words and those in `extra_words`."""
     corpus = load_corpus()
-    wanted = np.array([i < vocabulary or word in also for i, word in enumerate(corpus.words)])
+    wanted = np.array(
+        [i < vocabulary or word in extra_words for i, word in enumerate(corpus.words)]
+    )
     kept = np.flatnonzero(wanted[corpus.ids])
     return Corpus(
         [word for word, want in zip(corpus.words, wanted, strict=True) if want],
@@ -65,13 +67,17 @@ def _source(vocabulary: int, also: frozenset[str]) -> Corpus:
 
 
 def draw_sample(
-    rng: np.random.Generator, tokens: int, vocabulary: int, also: frozenset[str] = frozenset()
+    rng: np.random.Generator,
+    tokens: int,
+    vocabulary: int,
+    extra_words: frozenset[str] = frozenset(),
 ) -> Sample:
-    """About `tokens` tokens of the `vocabulary` commonest words (at least 100) and of `also`.
+    """Draw about `tokens` tokens of real text, with shuffled ids and some words split in two.
 
-    Other words are left out of their passages. Every id occurs in the training text.
+    It keeps the `vocabulary` commonest words (at least 100) and `extra_words`. Other words are
+    left out of their passages. Every id occurs in the training text.
     """
-    source = _source(vocabulary, also)
+    source = _reduced_corpus(vocabulary, extra_words)
     order = rng.permutation(np.flatnonzero(np.diff(source.starts) > 1))
     held, rest = order[:_HELD_OUT_PASSAGES], order[_HELD_OUT_PASSAGES:]
     chosen = rest[: np.searchsorted(np.cumsum(np.diff(source.starts)[rest]), tokens) + 1]
@@ -87,10 +93,10 @@ def draw_sample(
     names = text.words + [f"{text.words[word]}′" for word in split]
 
     seen = rng.permutation(np.flatnonzero(np.bincount(ids[:cut])))
-    disguise = np.full(len(names), -1, dtype=np.int32)
-    disguise[seen] = np.arange(len(seen))
-    ids = disguise[ids]
-    aliases = disguise[np.stack([split, twins[split]], axis=1)]
+    new_ids = np.full(len(names), -1, dtype=np.int32)
+    new_ids[seen] = np.arange(len(seen))
+    ids = new_ids[ids]
+    aliases = new_ids[np.stack([split, twins[split]], axis=1)]
     known = np.flatnonzero(ids[cut:] >= 0)
     return Sample(
         words=[names[word] for word in seen],
@@ -102,24 +108,24 @@ def draw_sample(
     )
 
 
-def nameless_corpus(ids: Array, starts: Array) -> Corpus:
-    """For a job: the sample as `train` takes it. The counts are in no order."""
+def anonymous_corpus(ids: Array, starts: Array) -> Corpus:
+    """Wrap a sample's ids as a Corpus for `train`. The counts are in no order."""
     counts = np.bincount(ids)
     return Corpus([str(i) for i in range(len(counts))], counts, ids, starts)
 
 
-def small_run(model: str, seed: int, device: str, **settings: Any) -> Settings:
-    """For a job: the settings of a run that takes a fraction of a second."""
+def quick_settings(model: str, seed: int, device: str, **settings: Any) -> Settings:
+    """Return the settings for a training run that takes a fraction of a second."""
     return Settings(model, dim=16, window=1, epochs=1, seed=seed, device=device, **settings)
 
 
-def pair_products(run: Trained, pairs: Array) -> Array:
-    """For a job: the score that negative sampling gives each pair."""
+def dot_product_scores(run: Trained, pairs: Array) -> Array:
+    """Score each (centre, context) pair by its dot product, as negative sampling does."""
     return (run.input_vectors[pairs[:, 0]] * run.output_vectors[pairs[:, 1]]).sum(axis=1)
 
 
-def pair_leanings(run: Trained, nodes: Array, signs: Array, pairs: Array) -> Array:
-    """For a job: how far each centre's scores lean towards the turns on its context's path."""
+def tree_path_scores(run: Trained, nodes: Array, signs: Array, pairs: Array) -> Array:
+    """Score each (centre, context) pair by the signed scores along the context's path."""
     scores = (run.input_vectors @ run.output_vectors.T)[pairs[:, :1], nodes[pairs[:, 1]]]
     return np.minimum(signs[pairs[:, 1]] * scores, 1).sum(axis=1)
 
@@ -135,8 +141,8 @@ def alias_score(sample: Sample, vectors: Array) -> float:
     return float(np.mean(as_near.sum(axis=1) <= NEIGHBORS + 1))
 
 
-def _contests(rng: np.random.Generator, sample: Sample) -> Array:
-    """(2, n, 2): held-out words with the word after them, then the same with other first words.
+def _real_and_fake_pairs(rng: np.random.Generator, sample: Sample) -> Array:
+    """Draw (2, n, 2) ids: adjacent held-out words, then the same with other first words.
 
     Both halves have the same words equally often, so knowing their counts does not help.
     """
@@ -147,31 +153,31 @@ def _contests(rng: np.random.Generator, sample: Sample) -> Array:
 
 
 @dataclass(frozen=True)
-class Trial:
-    """The check of a training run: `task.part(name, id=...)(Trial(job, floors, ...))`.
+class TrainingCheck:
+    """A check that trains vectors and requires each of their scores to reach a threshold.
 
     `job(module, ids, starts, pairs, seed, device, *args)` runs beside the student's module. It
     returns the word vectors, (|V|, d), and the model's score for each (centre, context) row of
-    `pairs`: higher is likelier. The second may be None if `floors` has no "pairs".
+    `pairs`: higher is likelier. The second may be None if `thresholds` has no "pairs".
     """
 
     job: Callable[..., Any]
-    floors: Mapping[str, float]
+    thresholds: Mapping[str, float]
     """The least that passes, for "aliases", "pairs" and any of `measures`."""
     tokens: int
     vocabulary: int
     args: tuple[Any, ...] = ()
-    also: Callable[[], frozenset[str]] = frozenset
+    extra_words: Callable[[], frozenset[str]] = frozenset
     """Gives words to keep however rare they are."""
     measures: Mapping[str, Callable[[Sample, Array], float]] = field(default_factory=dict)
     """More scores of the vectors, each under a name that completes "Expected ... to be"."""
 
     def measure(self, student: Student, rng: np.random.Generator) -> dict[str, float]:
-        """Train once, and return a score for each name in `floors`."""
-        sample = draw_sample(rng, self.tokens, self.vocabulary, self.also())
-        contests = _contests(rng, sample)
-        order = rng.permutation(contests.size // 2)
-        text, pairs = (sample.ids, sample.starts), contests.reshape(-1, 2)[order]
+        """Train once, and return a score for each name in `thresholds`."""
+        sample = draw_sample(rng, self.tokens, self.vocabulary, self.extra_words())
+        real_and_fake = _real_and_fake_pairs(rng, sample)
+        order = rng.permutation(real_and_fake.size // 2)
+        text, pairs = (sample.ids, sample.starts), real_and_fake.reshape(-1, 2)[order]
         seed = int(rng.integers(2**31))
         got = student.run(self.job, *text, pairs, seed, student.device, *self.args)
         vectors, pair_scores = expect_tuple(got, "vectors", "scores")
@@ -179,8 +185,10 @@ class Trial:
         _keep_for_feedback(student, sample, vectors)
 
         measures = {"aliases": alias_score, **self.measures}
-        scores = {name: measures[name](sample, vectors) for name in self.floors if name != "pairs"}
-        if "pairs" in self.floors:
+        scores = {
+            name: measures[name](sample, vectors) for name in self.thresholds if name != "pairs"
+        }
+        if "pairs" in self.thresholds:
             pair_scores = expect_array(pair_scores, "the scores of pairs", order.shape)
             real, made_up = pair_scores.astype(float)[np.argsort(order)].reshape(2, -1)
             scores["pairs"] = float(np.mean(np.sign(real - made_up)) + 1) / 2
@@ -189,16 +197,16 @@ class Trial:
     def __call__(self, student: Student, rng: np.random.Generator) -> None:
         scores = self.measure(student, rng)
         hint = BACKWARDS if scores.get("pairs", 1) < 0.45 else NOT_LEARNING
-        for name, floor in self.floors.items():
-            what = _MEANINGS.get(name, name)
-            message = f"Expected {what} to be at least {floor:.2f}, got {scores[name]:.2f}."
-            expect(scores[name] >= floor, message, hint)
+        for name, threshold in self.thresholds.items():
+            what = _SCORE_DESCRIPTIONS.get(name, name)
+            message = f"Expected {what} to be at least {threshold:.2f}, got {scores[name]:.2f}."
+            expect(scores[name] >= threshold, message, hint)
 
 
-def add_model_trials(task: Task, trial: Trial) -> None:
+def add_training_parts(task: Task, check: TrainingCheck) -> None:
     """Add a part for CBOW and one for skip-gram. The job's last argument is the model's name."""
     for name, model in (("CBOW", "cbow"), ("skip-gram", "skipgram")):
-        task.part(name, id=f"{model}_vectors")(replace(trial, args=(model,)))
+        task.part(name, id=f"{model}_vectors")(replace(check, args=(model,)))
 
 
 def _keep_for_feedback(student: Student, sample: Sample, vectors: Array) -> None:

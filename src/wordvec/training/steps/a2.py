@@ -8,14 +8,14 @@ import numpy as np
 from wordvec.backend import Array, array_module
 from wordvec.training.settings import Settings
 from wordvec.training.step import Step, Tables
-from wordvec.training.text import Stretch, frames
+from wordvec.training.text import Stretch, take_padded
 
 _PARAMETERS = ("input_vectors", "hidden_weights", "hidden_bias", "output_vectors", "output_bias")
 _BATCH, _RATE = 128, 0.008
 
 # An embedding hears from few of a batch's examples and the layers from all of them, so the
 # embeddings take longer steps.
-_SPEEDS = (8, 1, 1, 1, 1)
+_RATE_FACTORS = (8, 1, 1, 1, 1)
 
 
 def parameters(tables: Tables) -> tuple[Array, ...]:
@@ -26,7 +26,7 @@ def parameters(tables: Tables) -> tuple[Array, ...]:
 def histories(stretch: Stretch, positions: Array, n: int, vocab_size: int) -> Array:
     """The n words before each position, with the start symbol for any before its passage."""
     xp = array_module(positions)
-    before = frames(stretch, positions[:, None] + xp.arange(-n, 0))
+    before = take_padded(stretch, positions[:, None] + xp.arange(-n, 0))
     return xp.where(before.passages == stretch.passages[positions, None], before.ids, vocab_size)
 
 
@@ -55,8 +55,10 @@ def make_step(work: ModuleType, counts: Array, settings: Settings, hidden: int =
 
     def update(tables: Tables, batch: tuple[Array, Array], rate: float) -> Array:
         loss, gradients = work.neural_loss(parameters(tables), *batch)
-        for table, gradient, speed in zip(parameters(tables), gradients, _SPEEDS, strict=True):
-            table -= rate * speed * len(batch[1]) * gradient  # the rate is for one example
+        for table, gradient, factor in zip(
+            parameters(tables), gradients, _RATE_FACTORS, strict=True
+        ):
+            table -= rate * factor * len(batch[1]) * gradient  # the rate is for one example
         return loss
 
     return Step(start, batches, update, _RATE, keep=np.ones(words))

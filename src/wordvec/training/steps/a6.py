@@ -34,6 +34,8 @@ class Targets(NamedTuple):
 
 
 class Batch(NamedTuple):
+    """The tiles of one update."""
+
     inputs: Array
     """(T, W) ids in the input table."""
     band: Array | None
@@ -48,7 +50,7 @@ type Layout = Callable[[Stretch, Any], list[Callable[[], Batch]]]
 def make_step(work: ModuleType, counts: Array, settings: Settings) -> Step:
     """The tile step for `settings.model` and `settings.loss`, "negative" or "hierarchical"."""
     tuning = tuning_for(settings, int(counts.sum()))
-    layout = _noise_layout if settings.loss == "negative" else _tree_layout
+    layout = _negative_sampling_layout if settings.loss == "negative" else _hierarchical_layout
     outputs = len(counts) - (settings.loss == "hierarchical")
 
     def start(rng: np.random.Generator) -> Tables:
@@ -121,37 +123,39 @@ def _output_side(
 
 
 def _random_windows(band: Array, rng: Any) -> Array:
-    """A radius for each centre, as word2vec draws it: the band holds each word's chance."""
+    """Draw a radius for each centre, as word2vec does. `band` holds each word's chance."""
     return band > rng.random((*band.shape[:2], 1), dtype=np.float32)
 
 
-def _made_ahead(
+def _precomputed_slices(
     make: Callable[[Stretch], tuple[Array, ...]],
     tiles: Stretch,
     steps: list[slice],
     tuning: Tuning,
 ) -> list[Callable[[], list[Array]]]:
-    """For each step, a function that gives its share of the arrays that `make` makes from tiles.
+    """Return a function for each step that gives its slice of the arrays from `make`.
 
     One call of `make` serves as many steps as `tuning.ahead` allows, which saves a GPU's launches.
     """
 
     @lru_cache(maxsize=1)
-    def made(begin: int, end: int) -> tuple[Array, ...]:
+    def compute_once(begin: int, end: int) -> tuple[Array, ...]:
         return make(Stretch(tiles.ids[begin:end], tiles.passages[begin:end]))
 
-    def share(begin: int, end: int, step: slice) -> list[Array]:
-        return [array[step.start - begin : step.stop - begin] for array in made(begin, end)]
+    def step_arrays(begin: int, end: int, step: slice) -> list[Array]:
+        return [array[step.start - begin : step.stop - begin] for array in compute_once(begin, end)]
 
     runs: list[list[slice]] = []
     for step in steps:
         if not runs or (step.stop - runs[-1][0].start) * tuning.centers > tuning.ahead:
             runs.append([])
         runs[-1].append(step)
-    return [partial(share, run[0].start, run[-1].stop, step) for run in runs for step in run]
+    return [partial(step_arrays, run[0].start, run[-1].stop, step) for run in runs for step in run]
 
 
-def _noise_layout(work: ModuleType, counts: Array, settings: Settings, tuning: Tuning) -> Layout:
+def _negative_sampling_layout(
+    work: ModuleType, counts: Array, settings: Settings, tuning: Tuning
+) -> Layout:
     xp, window = device_module(settings.device), settings.window
     draw = noise_sampler(counts, settings.device)
 
@@ -176,20 +180,22 @@ def _noise_layout(work: ModuleType, counts: Array, settings: Settings, tuning: T
         columns = xp.concatenate([predicted, noise], axis=1)
         return xp.ascontiguousarray(inputs), band, columns, positive, negative
 
-    def batch(share: Callable[[], list[Array]]) -> Batch:
-        inputs, band, *targets = share()
+    def batch(step_arrays: Callable[[], list[Array]]) -> Batch:
+        inputs, band, *targets = step_arrays()
         return Batch(inputs, band if settings.model == "cbow" else None, [Targets(*targets)])
 
     def layout(stretch: Stretch, rng: Any) -> list[Callable[[], Batch]]:
         tiles = window_tiles(stretch, tuning.centers, window, rng)
         steps = step_slices(len(tiles.ids), stretch.read, tuning)
-        shares = _made_ahead(partial(arrays, rng), tiles, steps, tuning)
-        return [partial(batch, share) for share in shares]
+        getters = _precomputed_slices(partial(arrays, rng), tiles, steps, tuning)
+        return [partial(batch, step_arrays) for step_arrays in getters]
 
     return layout
 
 
-def _tree_layout(work: ModuleType, counts: Array, settings: Settings, tuning: Tuning) -> Layout:
+def _hierarchical_layout(
+    work: ModuleType, counts: Array, settings: Settings, tuning: Tuning
+) -> Layout:
     xp, window = device_module(settings.device), settings.window
     # Paths are shortest for the text as it is after subsampling.
     kept = np.ceil(counts * survival(counts, settings.sample))
@@ -219,8 +225,8 @@ def _tree_layout(work: ModuleType, counts: Array, settings: Settings, tuning: Tu
         band = work.band_weights(tiles.passages, window)
         return tiles.ids, _random_windows(band, rng).astype(xp.float32)
 
-    def cbow_batch(share: Callable[[], list[Array]], groups: list[TreeTiles]) -> Batch:
-        inputs, band = share()
+    def cbow_batch(step_arrays: Callable[[], list[Array]], groups: list[TreeTiles]) -> Batch:
+        inputs, band = step_arrays()
         return Batch(inputs, band, (targets(group, group.members) for group in groups))
 
     def cbow(stretch: Stretch, rng: Any) -> list[Callable[[], Batch]]:
@@ -233,7 +239,7 @@ def _tree_layout(work: ModuleType, counts: Array, settings: Settings, tuning: Tu
         sizes = [(step.stop - step.start) * tuning.centers for step in steps]
         parts = [(size // tuning.examples, -(-size // tuning.group)) for size in sizes]
         groups = tree_tiles(tree, leaves, tuning.examples, parts, rng)
-        shares = _made_ahead(partial(cbow_arrays, rng), tiles, steps, tuning)
-        return [partial(cbow_batch, *step) for step in zip(shares, groups, strict=True)]
+        getters = _precomputed_slices(partial(cbow_arrays, rng), tiles, steps, tuning)
+        return [partial(cbow_batch, *step) for step in zip(getters, groups, strict=True)]
 
     return skipgram if settings.model == "skipgram" else cbow

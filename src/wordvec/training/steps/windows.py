@@ -4,7 +4,7 @@ from typing import Any
 
 from wordvec.backend import Array, array_module
 from wordvec.training.settings import Settings
-from wordvec.training.text import Stretch, around, example_batches
+from wordvec.training.text import Stretch, example_batches, window_offsets
 
 
 def model_batches(
@@ -14,7 +14,7 @@ def model_batches(
 
     Skip-gram's input words are (centers,), with a row for each pair; CBOW's are (contexts, mask).
     """
-    batches = example_batches(stretch, around(settings.window), size, rng)
+    batches = example_batches(stretch, window_offsets(settings.window), size, rng)
     if settings.model == "cbow":
         return [((contexts, mask), centers) for centers, contexts, mask in batches]
     xp = array_module(stretch.ids)

@@ -1,4 +1,4 @@
-"""Noise that depends on the model: hard negatives, and adversarial weights."""
+"""Checks for hard negatives and adversarial weights."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,9 +9,9 @@ from numpy.random import Generator
 from wordvec.backend import Array
 from wordvec.checks.a4.losses import RESULTS, draw_pairs, random_batch
 from wordvec.checks.a4.points import ADVERSARIAL_LOSS, ADVERSARIAL_WEIGHTS, HARD_NEGATIVES
-from wordvec.checks.common.gradients import own_slope
-from wordvec.checks.common.portability import portable, vectorised
-from wordvec.checks.common.sigmoid_scenes import draw_scene
+from wordvec.checks.common.gradients import student_numeric_gradient
+from wordvec.checks.common.portability import add_no_loop_part, add_portability_part
+from wordvec.checks.common.sigmoid_cases import draw_sigmoid_case
 from wordvec.checks.expect import close, expect, expect_array, expect_close, expect_tuple, show
 from wordvec.checks.student import Student
 from wordvec.checks.tasks import CheckFailed, Hint
@@ -43,19 +43,19 @@ FLOWS = Hint(
 )
 
 
-def _contests(rng: Generator, with_true: bool) -> Iterator[tuple[tuple[Any, ...], Array]]:
-    """Arguments for `hard_negatives`, and each example's rivals from the hardest down."""
-    for batch, rivals, k, dim in ((1, 4, 2, 2), (2, 3, 1, 2), (3, 5, 5, 4), (4, 8, 3, 4)):
-        scene = draw_scene(rng, batch, rivals + 6, dim)
-        ranking = np.array([sorted(range(len(s)), key=lambda w: -s[w]) for s in scene.scores])
+def _ranked_candidates(rng: Generator, with_true: bool) -> Iterator[tuple[tuple[Any, ...], Array]]:
+    """Yield arguments for `hard_negatives`, and each example's wrong words, hardest first."""
+    for batch, wrong_words, k, dim in ((1, 4, 2, 2), (2, 3, 1, 2), (3, 5, 5, 4), (4, 8, 3, 4)):
+        case = draw_sigmoid_case(rng, batch, wrong_words + 6, dim)
+        ranking = np.array([sorted(range(len(s)), key=lambda w: -s[w]) for s in case.scores])
         true_words = ranking[:, 0]
-        places = np.sort(rng.integers(1, rivals + 6, size=(batch, rivals)))
+        places = np.sort(rng.integers(1, wrong_words + 6, size=(batch, wrong_words)))
         if with_true:
-            places[:, -1] = rivals + 5  # the lowest score of all must still beat the true word
+            places[:, -1] = wrong_words + 5  # the lowest score of all must still beat the true word
         ranked = np.take_along_axis(ranking, places, 1)
         copies = np.tile(true_words[:, None], 2 * with_true)
         candidates = rng.permuted(np.hstack([ranked, copies]), axis=1)
-        yield (scene.hidden, scene.table, candidates, true_words, k), ranked
+        yield (case.hidden, case.table, candidates, true_words, k), ranked
 
 
 def _expect_hardest(student: Student, args: tuple[Any, ...], ranked: Array) -> None:
@@ -76,13 +76,13 @@ def _expect_hardest(student: Student, args: tuple[Any, ...], ranked: Array) -> N
 
 @HARD_NEGATIVES.part("the highest scores", weight=4)
 def _the_highest_scores(student: Student, rng: Generator) -> None:
-    for args, ranked in _contests(rng, with_true=False):
+    for args, ranked in _ranked_candidates(rng, with_true=False):
         _expect_hardest(student, args, ranked)
 
 
 @HARD_NEGATIVES.part("never the true word", weight=2, after=("the_highest_scores",))
 def _never_the_true_word(student: Student, rng: Generator) -> None:
-    for args, ranked in _contests(rng, with_true=True):
+    for args, ranked in _ranked_candidates(rng, with_true=True):
         _expect_hardest(student, args, ranked)
         _expect_hardest(student, (1000 * args[0], *args[1:]), ranked)
 
@@ -92,11 +92,13 @@ def _candidates(rng: Generator, n: int, k: int = 2) -> tuple[Any, ...]:
     return (*vectors, rng.integers(8, size=(n, 5)), np.full(n, 8), k)
 
 
-portable(HARD_NEGATIVES, lambda rng: [_candidates(rng, 4, k=1)])  # one choice has one order
-vectorised(HARD_NEGATIVES, _candidates)
+add_portability_part(
+    HARD_NEGATIVES, lambda rng: [_candidates(rng, 4, k=1)]
+)  # one choice has one order
+add_no_loop_part(HARD_NEGATIVES, _candidates)
 
 
-def _weightings(rng: Generator, offset: float = 0) -> Iterator[tuple[Array, float, Array]]:
+def _known_weights(rng: Generator, offset: float = 0) -> Iterator[tuple[Array, float, Array]]:
     """Scores, a sharpness, and the weights that they give."""
     for batch, noise, sharpness in ((2, 3, 2.0), (3, 3, 0.5), (1, 2, 1.0), (6, 5, 3.0)):
         weights = noise * rng.dirichlet(np.full(noise, 3.0), batch)
@@ -106,12 +108,12 @@ def _weightings(rng: Generator, offset: float = 0) -> Iterator[tuple[Array, floa
 
 
 def _weight_cases(rng: Generator, offset: float = 0) -> list[tuple[Array, float]]:
-    return [weighting[:2] for weighting in _weightings(rng, offset)]
+    return [known[:2] for known in _known_weights(rng, offset)]
 
 
 @ADVERSARIAL_WEIGHTS.part("the weights", weight=5, cases=_weight_cases)
 def _the_weights(student: Student, rng: Generator) -> None:
-    for scores, sharpness, want in _weightings(rng):
+    for scores, sharpness, want in _known_weights(rng):
         got = expect_array(student.adversarial_weights(scores, sharpness), "weights", want.shape)
         hint = None
         if not close(got.sum(axis=1), want.sum(axis=1)):
@@ -126,13 +128,13 @@ def _the_weights(student: Student, rng: Generator) -> None:
 )
 def _large_scores(student: Student, rng: Generator) -> None:
     spread = np.array([[-1000.0, 1000.0], [1000.0, 0.0]]), 1.0, np.array([[0, 2], [2, 0]])
-    for scores, sharpness, want in (spread, *_weightings(rng, 990)):
+    for scores, sharpness, want in (spread, *_known_weights(rng, 990)):
         got = student.adversarial_weights(scores, sharpness)
         expect_close(got, want, "the weights", hint=EXP_OVERFLOW, nan_hint=EXP_OVERFLOW)
 
 
-portable(ADVERSARIAL_WEIGHTS, lambda rng: _weight_cases(rng)[:1], weight=1.5)
-vectorised(ADVERSARIAL_WEIGHTS, lambda rng, n: (rng.normal(size=(n, 3)), 1.0), weight=1.5)
+add_portability_part(ADVERSARIAL_WEIGHTS, lambda rng: _weight_cases(rng)[:1], weight=1.5)
+add_no_loop_part(ADVERSARIAL_WEIGHTS, lambda rng, n: (rng.normal(size=(n, 3)), 1.0), weight=1.5)
 
 
 def _expect_weighted(student: Student, args: tuple[Any, ...], weights: Array) -> None:
@@ -141,14 +143,14 @@ def _expect_weighted(student: Student, args: tuple[Any, ...], weights: Array) ->
     plain = expect_tuple(student.negative_loss(*args[:3], np.ones(weights.shape)), *RESULTS)
     got = expect_tuple(student.adversarial_loss(*args), *RESULTS)
     for i, shape in enumerate(((), *(point.shape for point in args[:3]))):
-        yardstick = expect_array(want[i], f"negative_loss's result {i + 1}", shape)
-        expect(yardstick.any(), "negative_loss gives zeros, so there is nothing to compare with.")
+        expected = expect_array(want[i], f"negative_loss's result {i + 1}", shape)
+        expect(expected.any(), "negative_loss gives zeros, so there is nothing to compare with.")
         mistakes = {UNWEIGHTED: expect_array(plain[i], RESULTS[i], shape)}
-        expect(i or not close(yardstick, plain[0]), "negative_loss ignores its weights.")
-        if i and not close(expect_array(got[i], RESULTS[i], shape), yardstick):
-            mistakes[FLOWS] = own_slope(student, "adversarial_loss", args, i - 1)
+        expect(i or not close(expected, plain[0]), "negative_loss ignores its weights.")
+        if i and not close(expect_array(got[i], RESULTS[i], shape), expected):
+            mistakes[FLOWS] = student_numeric_gradient(student, "adversarial_loss", args, i - 1)
         what = f"{RESULTS[i]} (from your negative_loss with the weights {show(weights)})"
-        expect_close(got[i], yardstick, what, mistakes, hint=None if i else OTHER_WEIGHTS)
+        expect_close(got[i], expected, what, mistakes, hint=None if i else OTHER_WEIGHTS)
 
 
 def _adversarial_cases(rng: Generator) -> list[tuple[Any, ...]]:
@@ -166,5 +168,5 @@ def _weights_held_constant(student: Student, rng: Generator) -> None:
             _expect_weighted(student, args, expect_array(got, "the weights", scores.shape))
 
 
-portable(ADVERSARIAL_LOSS, lambda rng: _adversarial_cases(rng)[:1])
-vectorised(ADVERSARIAL_LOSS, lambda rng, n: (*random_batch(rng, n)[:3], 1.0))
+add_portability_part(ADVERSARIAL_LOSS, lambda rng: _adversarial_cases(rng)[:1])
+add_no_loop_part(ADVERSARIAL_LOSS, lambda rng, n: (*random_batch(rng, n)[:3], 1.0))

@@ -1,6 +1,6 @@
 """Inputs with known answers, for losses made of sigmoids.
 
-A scene is built backwards: draw what each sigmoid should come to, then find vectors that give it.
+A case is built backwards: draw what each sigmoid should come to, then find vectors that give it.
 So a check knows the loss on fresh random inputs without holding code that computes it.
 """
 
@@ -20,8 +20,8 @@ MEAN_LOSS = Hint("mean-not-sum", "This is the mean over the batch. The task asks
 
 
 @dataclass(frozen=True)
-class Scene:
-    """B vectors from the input side, and a table of R rows to score them against."""
+class SigmoidCase:
+    """B hidden vectors and a table of R rows, with the known log-sigmoid of every score."""
 
     hidden: Array
     table: Array
@@ -35,8 +35,10 @@ class Scene:
         return self.log_yes - self.log_no
 
 
-def nudged(log_yes: Array, log_no: Array, hidden: Array, vectors: Array) -> tuple[Array, Array]:
-    """The (B, n) logs once `hidden` or its (B, n, d) `vectors` have moved a little.
+def shifted_logs(
+    log_yes: Array, log_no: Array, hidden: Array, vectors: Array
+) -> tuple[Array, Array]:
+    """Return the (B, n) logs after a small change to `hidden` or its (B, n, d) `vectors`.
 
     A score that rises by r multiplies its odds by exp(r). So a check can take the slope of the
     true loss, and judge a gradient even where the student's loss is wrong.
@@ -46,10 +48,10 @@ def nudged(log_yes: Array, log_no: Array, hidden: Array, vectors: Array) -> tupl
     return log_yes + rise - total, log_no - total
 
 
-def draw_scene(
+def draw_sigmoid_case(
     rng: np.random.Generator, batch: int, rows: int, dim: int, extreme: bool = False
-) -> Scene:
-    """A scene whose scores are within ±3, or if `extreme`, from 800 to 1,000 in size.
+) -> SigmoidCase:
+    """Draw a case whose scores are within ±3, or if `extreme`, from 800 to 1,000 in size.
 
     Each example takes up one direction, so `batch` is at most `dim`.
     """
@@ -64,4 +66,4 @@ def draw_scene(
     axes = np.linalg.qr(rng.normal(size=(dim, dim)))[0]
     lengths = rng.uniform(0.7, 2, (batch, 1))
     along = np.vstack([(log_yes - log_no) / lengths, rng.normal(size=(dim - batch, rows))])
-    return Scene(lengths * axes[:batch], along.T @ axes, log_yes, log_no)
+    return SigmoidCase(lengths * axes[:batch], along.T @ axes, log_yes, log_no)

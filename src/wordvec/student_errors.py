@@ -1,4 +1,4 @@
-"""Turn an exception from an exercise module into a few words and the student's own line."""
+"""Report an exception from an exercise module as a short message and the student's own line."""
 
 import linecache
 import traceback
@@ -14,7 +14,7 @@ def _frames_in(path: Path, error: BaseException) -> list[traceback.FrameSummary]
 
 
 def student_line(error: BaseException, path: Path) -> str:
-    """The last line of `path` that ran before `error`, with its number; "" if none did."""
+    """Return the last line of `path` that ran before `error`, numbered; "" if none did."""
     if isinstance(error, SyntaxError) and error.filename == str(path):
         number = error.lineno
     elif frames := _frames_in(path, error):
@@ -31,14 +31,14 @@ def unwritten_function(error: BaseException, path: Path) -> str:
 
 
 def describe(error: BaseException) -> str:
-    """The exception's type and message."""
+    """Format an exception as "Type: message", the form that a check's reply promises."""
     message = error.msg if isinstance(error, SyntaxError) else str(error)
     return f"{type(error).__name__}: {message}".removesuffix(": ")
 
 
 @contextmanager
-def blaming(path: Path) -> Iterator[None]:
-    """Around given code that calls the module at `path`: its faults become a WordvecError."""
+def student_errors(path: Path) -> Iterator[None]:
+    """Turn an exception that passes through the module at `path` into a WordvecError."""
     try:
         yield
     except WordvecError:

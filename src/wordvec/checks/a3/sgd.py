@@ -7,9 +7,9 @@ from numpy.random import Generator
 
 from wordvec.checks.a3.models import batch, results
 from wordvec.checks.a3.points import STEP, UPDATE
-from wordvec.checks.common.gradients import tenths
-from wordvec.checks.common.portability import portable, vectorised
-from wordvec.checks.expect import close, expect, expect_array, expect_close, suspecting
+from wordvec.checks.common.gradients import random_tenths
+from wordvec.checks.common.portability import add_no_loop_part, add_portability_part
+from wordvec.checks.expect import close, default_hint, expect, expect_array, expect_close
 from wordvec.checks.student import Student
 from wordvec.checks.tasks import Hint
 
@@ -39,22 +39,30 @@ LOSS_BEFORE = Hint("loss-not-returned", "Return the loss that came with the grad
 _TABLE_NAMES = ("input_vectors", "output_vectors")
 
 
-def _update(rng: Generator, ids: Any) -> tuple[Any, ...]:
-    return tenths(rng, 9, 3), ids, tenths(rng, *ids.shape, 3), int(rng.integers(1, 9)) / 10
+def _update_arguments(rng: Generator, ids: Any) -> tuple[Any, ...]:
+    return (
+        random_tenths(rng, 9, 3),
+        ids,
+        random_tenths(rng, *ids.shape, 3),
+        int(rng.integers(1, 9)) / 10,
+    )
 
 
 def _distinct_cases(rng: Generator) -> list[tuple[Any, ...]]:
-    return [_update(rng, rng.permutation(9)[:4]), _update(rng, rng.permutation(8).reshape(4, 2))]
+    return [
+        _update_arguments(rng, rng.permutation(9)[:4]),
+        _update_arguments(rng, rng.permutation(8).reshape(4, 2)),
+    ]
 
 
 def _repeat_cases(rng: Generator) -> list[tuple[Any, ...]]:
-    return [_update(rng, rng.integers(0, 3, shape)) for shape in ((7,), (3, 4))]
+    return [_update_arguments(rng, rng.integers(0, 3, shape)) for shape in ((7,), (3, 4))]
 
 
-def _expect_totals(student: Student, cases: list[tuple[Any, ...]]) -> None:
-    """How far a word moved tells the sum of the gradients that it was given."""
+def _expect_row_moves(student: Student, cases: list[tuple[Any, ...]]) -> None:
+    """Check that each row moved by minus the rate times the sum of its gradients."""
     for table, ids, gradients, rate in cases:
-        with suspecting(WINDOW_SHAPE):
+        with default_hint(WINDOW_SHAPE):
             (got,) = student.sgd_update(table, ids, gradients, rate)
         moved = (table - expect_array(got, "the table", table.shape)) / rate
         given = [gradients[ids == word].sum(axis=0) for word in range(len(table))]
@@ -67,7 +75,7 @@ def _distinct_rows(student: Student, rng: Generator) -> None:
     (got,) = student.sgd_update(table, np.array([2, 0]), np.array([[2.0, 4], [6, 8]]), 0.5)
     mistakes = {NOT_IN_PLACE: table, ASCENT: table + change, NO_RATE: table - 2 * change}
     expect_close(got, table - change, "the table", mistakes)
-    _expect_totals(student, _distinct_cases(rng))
+    _expect_row_moves(student, _distinct_cases(rng))
 
 
 @UPDATE.part("repeated rows", weight=3, cases=_repeat_cases, after=("distinct_rows",))
@@ -75,11 +83,11 @@ def _repeated_rows(student: Student, rng: Generator) -> None:
     gradients = np.array([[1.0], [2], [3]])
     (got,) = student.sgd_update(np.zeros((3, 1)), np.array([2, 0, 2]), gradients, 0.5)
     expect_close(got, [[-1], [0], [-2]], "the table", hint=LOST_REPEATS)
-    _expect_totals(student, _repeat_cases(rng))
+    _expect_row_moves(student, _repeat_cases(rng))
 
 
-def _add_model(model: str, rows: int) -> None:
-    """Judged by the student's own gradients, so that a mistake in those is not charged again."""
+def _add_step_part(model: str, rows: int) -> None:
+    """Add a part that compares a step with the student's own gradients, right or wrong."""
 
     @STEP.part(model, id=model, weight=2)
     def check(student: Student, rng: Generator) -> None:
@@ -98,34 +106,34 @@ def _add_model(model: str, rows: int) -> None:
             touched = (expect_array(after, what, before.shape) != before).any(axis=1)
             hint = None if np.array_equal(touched, move.any(axis=1)) else WRONG_ROWS
             if not hint and not close(after, before - rate * move):
-                hint = STALE if _right_when_slow(student, args, model, item, move) else None
+                hint = STALE if _correct_at_tiny_rate(student, args, model, item, move) else None
             mistakes = {NOT_IN_PLACE: before, ASCENT: before + rate * move, NO_RATE: before - move}
             expect_close(after, before - rate * move, what, mistakes, hint=hint)
         got_loss = student.returned(STEP.name, inputs, outputs, *examples, rate, model)
         expect_close(got_loss, expect_array(loss, "the loss", ()), "the loss", hint=LOSS_BEFORE)
 
 
-def _right_when_slow(student: Student, args: Any, model: str, item: int, move: Any) -> bool:
-    """A gradient taken after the other table has moved is nearly right if the rate is tiny."""
-    with student.aside():
+def _correct_at_tiny_rate(student: Student, args: Any, model: str, item: int, move: Any) -> bool:
+    """Return whether the step is right at a tiny rate, as it is if one table moved early."""
+    with student.unrecorded():
         after = student.train_step(*args, 1e-6, model)[item]
     after = expect_array(after, _TABLE_NAMES[item], move.shape)
     return close((args[item] - after) / 1e-6, move, atol=1e-4)
 
 
-_add_model("cbow", 3)
-_add_model("skipgram", 2)
-_BOTH = ("cbow", "skipgram")
+_add_step_part("cbow", 3)
+_add_step_part("skipgram", 2)
+_MODELS = ("cbow", "skipgram")
 
 
 def _step_cases(rng: Generator) -> list[tuple[Any, ...]]:
-    return [(*batch(rng, 7), 0.3, model) for model in _BOTH]
+    return [(*batch(rng, 7), 0.3, model) for model in _MODELS]
 
 
-@STEP.part("repeated words", cases=_step_cases, after=_BOTH)
+@STEP.part("repeated words", cases=_step_cases, after=_MODELS)
 def _repeated_words(student: Student, rng: Generator) -> None:
-    """The loss is a mean, so a batch given twice over makes the same step."""
-    for model in _BOTH:
+    """Check that repeating every example gives the same step, since the loss is a mean."""
+    for model in _MODELS:
         inputs, outputs, *once = batch(rng, 2)
         want = student.train_step(inputs, outputs, *once, 0.5, model)[0]
         got = student.train_step(inputs, outputs, *(x.repeat(2, axis=0) for x in once), 0.5, model)
@@ -133,7 +141,7 @@ def _repeated_words(student: Student, rng: Generator) -> None:
         expect_close(got[0], expect_array(want, what, inputs.shape), what, hint=LOST_REPEATS)
 
 
-vectorised(UPDATE, lambda rng, size: _update(rng, rng.integers(0, 9, size)))
-portable(UPDATE, _repeat_cases)
-vectorised(STEP, lambda rng, size: (*batch(rng, size), 0.3, "cbow"))
-portable(STEP, _step_cases)
+add_no_loop_part(UPDATE, lambda rng, size: _update_arguments(rng, rng.integers(0, 9, size)))
+add_portability_part(UPDATE, _repeat_cases)
+add_no_loop_part(STEP, lambda rng, size: (*batch(rng, size), 0.3, "cbow"))
+add_portability_part(STEP, _step_cases)

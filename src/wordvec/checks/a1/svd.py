@@ -12,7 +12,7 @@ from numpy.random import Generator
 
 from wordvec.backend import Array
 from wordvec.checks.a1.points import SHARE, SVD
-from wordvec.checks.common.portability import portable
+from wordvec.checks.common.portability import add_portability_part
 from wordvec.checks.expect import close, expect, expect_array, expect_close, expect_tuple
 from wordvec.checks.student import Student
 from wordvec.checks.tasks import Hint
@@ -37,14 +37,16 @@ MISMATCHED = Hint(
 OFF_BY_ONE = Hint("off-by-one", "The first k values are `[:k]`; a running sum has them at k - 1.")
 
 
-def _planted(rng: Generator, shape: tuple[int, int], values: Any, k: int) -> tuple[Array, Array]:
+def _matrix_with_known_svd(
+    rng: Generator, shape: tuple[int, int], values: Any, k: int
+) -> tuple[Array, Array]:
     """A matrix with these singular values, and its best approximation of rank k."""
     left, right = (np.linalg.qr(rng.normal(size=(n, len(values)))).Q for n in shape)
     layers = np.einsum("i,wi,ci->iwc", values, left, right)
     return layers.sum(axis=0), layers[:k].sum(axis=0)
 
 
-def _spectrum(rng: Generator, size: int) -> Array:
+def _random_singular_values(rng: Generator, size: int) -> Array:
     return rng.uniform(0.5, 2, size).cumsum()[::-1].round(1)
 
 
@@ -52,7 +54,10 @@ _SIZES = (((4, 4), 2), ((7, 5), 3), ((4, 6), 1), ((14, 13), 12))
 
 
 def _matrix_cases(rng: Generator) -> list[tuple[Any, ...]]:
-    return [(_planted(rng, shape, _spectrum(rng, min(shape)), k)[0], k) for shape, k in _SIZES]
+    return [
+        (_matrix_with_known_svd(rng, shape, _random_singular_values(rng, min(shape)), k)[0], k)
+        for shape, k in _SIZES
+    ]
 
 
 def _factors(student: Student, matrix: Array, k: int) -> tuple[Any, ...]:
@@ -62,17 +67,17 @@ def _factors(student: Student, matrix: Array, k: int) -> tuple[Any, ...]:
 @SVD.part("singular values", weight=3, cases=_matrix_cases, outputs=(1,))
 def _singular_values(student: Student, rng: Generator) -> None:
     for shape, k in _SIZES:
-        values = _spectrum(rng, min(shape))
-        got = _factors(student, _planted(rng, shape, values, k)[0], k)[1]
+        values = _random_singular_values(rng, min(shape))
+        got = _factors(student, _matrix_with_known_svd(rng, shape, values, k)[0], k)[1]
         mistakes = {SMALLEST: values[-k:], ASCENDING: values[:k][::-1], SQUARED: values[:k] ** 2}
         expect_close(got, values[:k], "the singular values", mistakes, shape_hint=IGNORES_K)
 
 
-def _trials(rng: Generator) -> Iterator[tuple[Array, Array, int]]:
+def _approximation_cases(rng: Generator) -> Iterator[tuple[Array, Array, int]]:
     """Matrices with their best approximations, and k. The last has two equal singular values."""
     for shape, k in _SIZES:
-        yield *_planted(rng, shape, _spectrum(rng, min(shape)), k), k
-    yield *_planted(rng, (6, 5), np.array([4.0, 2, 2, 1, 0]), 3), 3
+        yield *_matrix_with_known_svd(rng, shape, _random_singular_values(rng, min(shape)), k), k
+    yield *_matrix_with_known_svd(rng, (6, 5), np.array([4.0, 2, 2, 1, 0]), 3), 3
 
 
 def _vectors(student: Student, matrix: Array, k: int) -> tuple[Array, Any, Array]:
@@ -84,7 +89,7 @@ def _vectors(student: Student, matrix: Array, k: int) -> tuple[Array, Any, Array
 
 @SVD.part("singular vectors", weight=4)
 def _singular_vectors(student: Student, rng: Generator) -> None:
-    for matrix, best, k in _trials(rng):
+    for matrix, best, k in _approximation_cases(rng):
         left, _, right = _vectors(student, matrix, k)
         sides = ("left", left, best, SMALLEST), ("right", right, best.T, RIGHT_TRANSPOSED)
         for name, factor, spanned, hint in sides:
@@ -96,7 +101,7 @@ def _singular_vectors(student: Student, rng: Generator) -> None:
 
 @SVD.part("the three together", weight=3, after=("singular_values", "singular_vectors"))
 def _the_three_together(student: Student, rng: Generator) -> None:
-    for matrix, best, k in _trials(rng):
+    for matrix, best, k in _approximation_cases(rng):
         left, values, right = _vectors(student, matrix, k)
         rebuilt = left * expect_array(values, "the singular values", (k,)) @ right.T
         message = f"left @ diag(singular_values) @ right.T is not the best matrix of rank {k}."
@@ -104,7 +109,7 @@ def _the_three_together(student: Student, rng: Generator) -> None:
 
 
 def _share_cases(rng: Generator) -> list[tuple[Any, ...]]:
-    values = _spectrum(rng, 9)
+    values = _random_singular_values(rng, 9)
     return [(values, k) for k in (0, 1, 4, 8, 9)]
 
 
@@ -121,5 +126,5 @@ def _the_share(student: Student, rng: Generator) -> None:
     expect_close(got, k / size, "the share of equal values")
 
 
-portable(SVD, _matrix_cases, signed=False)
-portable(SHARE, _share_cases)
+add_portability_part(SVD, _matrix_cases, signed=False)
+add_portability_part(SHARE, _share_cases)

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.random import Generator
 
 from wordvec.checks.a1.points import PPMI
-from wordvec.checks.common.portability import portable
-from wordvec.checks.expect import expect_array, expect_close, suspecting
+from wordvec.checks.common.portability import add_portability_part
+from wordvec.checks.expect import default_hint, expect_array, expect_close
 from wordvec.checks.student import Student
 from wordvec.checks.tasks import Hint
 
@@ -41,7 +41,7 @@ def _positive_cases(rng: Generator) -> list[tuple[Any, ...]]:
     return [(counts + counts.T,), ((counts + counts.T) / 100,)]
 
 
-def _oblong_cases(rng: Generator) -> list[tuple[Any, ...]]:
+def _asymmetric_cases(rng: Generator) -> list[tuple[Any, ...]]:
     return [(rng.integers(1, 30, shape).astype(float),) for shape in ((3, 3), (2, 5), (6, 3))]
 
 
@@ -52,7 +52,7 @@ def _sparse_cases(rng: Generator) -> list[tuple[Any, ...]]:
 
 
 def _expect_ratios(student: Student, cases: list[tuple[Any, ...]]) -> None:
-    """exp(PPMI) is how many times more often than by chance a pair was seen, if that is over 1."""
+    """Check that exp(PPMI) is the ratio of observed to expected counts, but at least 1."""
     for (counts,) in cases:
         got = expect_array(student.ppmi(counts), "the PPMI", counts.shape)
         by_chance = np.einsum("wi,jc->wc", counts, counts) / counts.sum()
@@ -70,18 +70,18 @@ def _the_formula(student: Student, rng: Generator) -> None:
     _expect_ratios(student, _positive_cases(rng))
 
 
-@PPMI.part("rows and columns", weight=3, cases=_oblong_cases, after=("the_formula",))
+@PPMI.part("rows and columns", weight=3, cases=_asymmetric_cases, after=("the_formula",))
 def _rows_and_columns(student: Student, rng: Generator) -> None:
     got = student.ppmi(np.array([[3.0, 1], [2, 4]]))
     expect_close(got, np.log([[3 / 2, 1], [1, 4 / 3]]), "the PPMI", hint=MARGINS)
-    with suspecting(MARGINS):
-        _expect_ratios(student, _oblong_cases(rng))
+    with default_hint(MARGINS):
+        _expect_ratios(student, _asymmetric_cases(rng))
 
 
 @PPMI.part("zeros", weight=4, cases=_sparse_cases, after=("the_formula",))
 def _zeros(student: Student, rng: Generator) -> None:
     for counts, hint in ([1.0, 3], LOG_ZERO), ([1.0, 3, 0], DIVIDES_BY_ZERO):
-        with suspecting(hint):
+        with default_hint(hint):
             got = student.ppmi(np.diag(counts))
         want = np.diag(np.log([4, 4 / 3, 1])[: len(counts)])
         expect_close(got, want, "the PPMI", hint=hint, nan_hint=hint)
@@ -91,4 +91,4 @@ def _zeros(student: Student, rng: Generator) -> None:
     _expect_ratios(student, cases)
 
 
-portable(PPMI, _positive_cases)
+add_portability_part(PPMI, _positive_cases)
