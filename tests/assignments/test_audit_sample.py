@@ -7,7 +7,7 @@ import pytest
 from wordvec.checks.local import run_checks
 from wordvec.checks.tasks import load_assignment
 from wordvec.workspace import MODULES, module_file
-from wordvec_autograder.audit import mutants, seeds, work
+from wordvec_autograder.audit import known_solutions, mutants, seeds
 from wordvec_autograder.audit.mutation import mutants as mutate
 from wordvec_autograder.course import Course
 from wordvec_autograder.course.edits import load_edits
@@ -23,7 +23,7 @@ def reference_source(assignment):
 
 @pytest.fixture(scope="module", params=MODULES)
 def graded(request):
-    with Grader(COURSE, request.param, trust=True, seed=work.SEED) as grader:
+    with Grader(COURSE, request.param, trust=True, seed=known_solutions.SEED) as grader:
         yield request.param, lambda source: grader.grade(source.encode())
 
 
@@ -39,23 +39,28 @@ def test_the_visible_checks_name_each_mistake(assignment, mistake, tmp_path):
     source = mistake.apply(reference_source(assignment))
     (tmp_path / module_file(assignment)).write_text(source)
     outcome = Outcome("graded", tasks=tuple(run_checks(assignment, [mistake.task], tmp_path)))
-    assert work.misjudged(mistake, outcome) == ""
+    assert known_solutions.grading_error(mistake, outcome) == ""
 
 
 def test_right_work_loses_nothing(graded):
     assignment, grade = graded
-    solutions = dict(work.right_work(COURSE, assignment))
+    solutions = dict(known_solutions.right_solutions(COURSE, assignment))
     separate = [name for name in solutions if name.startswith("model-written")]
     for name in [*separate, next(iter(solutions))]:
-        assert work.losses(grade(solutions[name])) == [], name
+        assert known_solutions.failed_parts(grade(solutions[name])) == [], name
 
 
 def test_mutants_lose_points(graded):
     assignment, grade = graded
-    every, harmless = mutate(reference_source(assignment)), mutants.equivalents(COURSE, assignment)
+    every, harmless = (
+        mutate(reference_source(assignment)),
+        mutants.equivalent_mutants(COURSE, assignment),
+    )
     assert harmless.keys() <= {mutant.name for mutant in every}
     for mutant in random.Random(0).sample([m for m in every if m.name not in harmless], 10):
-        caught = mutants.fails_own_checks(assignment, mutant) or work.losses(grade(mutant.source))
+        caught = mutants.fails_visible_checks(assignment, mutant) or known_solutions.failed_parts(
+            grade(mutant.source)
+        )
         assert caught, mutant.name
 
 
@@ -69,7 +74,7 @@ def test_an_untouched_module_scores_nothing(graded, repo):
 @pytest.mark.parametrize("assignment", MODULES)
 def test_only_learnt_vectors_pass(assignment):
     assert any(task.trains for task in load_assignment(assignment).tasks.values())
-    assert seeds.margins(COURSE, assignment, seeds=1).faults == []
+    assert seeds.audit_seeds(COURSE, assignment, seeds=1).failures == []
 
 
 def test_a_mutant_differs_from_its_source_in_one_place():

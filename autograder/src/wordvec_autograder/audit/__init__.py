@@ -1,13 +1,15 @@
-"""The slow proofs that the checks are fair: `make audit`, or `python -m wordvec_autograder.audit`.
+"""Slow tests that the checks are fair: `make audit`, or `python -m wordvec_autograder.audit`.
 
-Each proof takes the course and an assignment, and returns a `Finding`.
+Each audit takes the course and an assignment, and returns an `AuditResult`.
 """
 
 from dataclasses import dataclass, field
 
 
 @dataclass
-class Finding:
-    figures: list[str] = field(default_factory=list)
-    faults: list[str] = field(default_factory=list)
-    """Empty when the proof holds."""
+class AuditResult:
+    """The lines to print for one audit of one assignment."""
+
+    summary: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    """Empty when the audit passes."""

@@ -1,4 +1,4 @@
-"""Every one-place change of a reference's solutions, by a fixed list of operators."""
+"""Generate mutants: copies of a reference solution with one small change each."""
 
 import ast
 import copy
@@ -36,11 +36,13 @@ _OPPOSITES = [
     ("log", "log2"),
     ("sqrt", "square"),
 ]
-_NAMES = dict(_OPPOSITES) | {second: first for first, second in _OPPOSITES}
+_OPPOSITE_NAMES = dict(_OPPOSITES) | {second: first for first, second in _OPPOSITES}
 
 
 @dataclass(frozen=True)
 class Mutant:
+    """A module's source with one change in one function."""
+
     function: str
     change: str
     """The statement as it now reads. With `function`, it names the mutant."""
@@ -51,7 +53,7 @@ class Mutant:
         return f"{self.function}: {self.change}"
 
 
-def _with(node: ast.AST, **fields: object) -> ast.AST:
+def _copy_with(node: ast.AST, **fields: object) -> ast.AST:
     changed = copy.copy(node)
     vars(changed).update(fields)
     return changed
@@ -68,15 +70,17 @@ def _replacements(node: ast.AST) -> Iterator[ast.AST]:
             yield operand
         case ast.BinOp(left=left, right=right):
             yield from (left, right)
-        case ast.Attribute(attr=name) if name in _NAMES:
-            yield _with(node, attr=_NAMES[name])
+        case ast.Attribute(attr=name) if name in _OPPOSITE_NAMES:
+            yield _copy_with(node, attr=_OPPOSITE_NAMES[name])
         case ast.AugAssign() | ast.Expr(value=ast.Call()):
             yield ast.Pass()
         case ast.Call(func=ast.Attribute(value=array, attr="astype" | "copy")):
             yield array
         case ast.Call(keywords=keywords):
             for keyword in keywords:
-                yield _with(node, keywords=[other for other in keywords if other is not keyword])
+                yield _copy_with(
+                    node, keywords=[other for other in keywords if other is not keyword]
+                )
 
 
 def _variants(node: ast.AST) -> Iterator[ast.AST]:
@@ -86,13 +90,13 @@ def _variants(node: ast.AST) -> Iterator[ast.AST]:
         if name in ("annotation", "returns"):
             continue
         if isinstance(value, ast.AST):
-            yield from (_with(node, **{name: new}) for new in _variants(value))
+            yield from (_copy_with(node, **{name: new}) for new in _variants(value))
         for i, item in enumerate(value if isinstance(value, list) else ()):
             for new in _variants(item) if isinstance(item, ast.AST) else ():
-                yield _with(node, **{name: [*value[:i], new, *value[i + 1 :]]})
+                yield _copy_with(node, **{name: [*value[:i], new, *value[i + 1 :]]})
 
 
-def _change(before: ast.AST, after: ast.AST) -> str:
+def _describe_change(before: ast.AST, after: ast.AST) -> str:
     pairs = zip(ast.unparse(before).splitlines(), ast.unparse(after).splitlines(), strict=False)
     old, new = next(((a.strip(), b.strip()) for a, b in pairs if a != b), ("", ""))
     return f"without {old}" if new == "pass" else new
@@ -106,7 +110,9 @@ def mutants(source: str) -> list[Mutant]:
         if not isinstance(function, ast.FunctionDef):
             continue
         for variant in _variants(function):
-            text = ast.unparse(_with(tree, body=[*tree.body[:i], variant, *tree.body[i + 1 :]]))
-            if change := _change(function, variant):
+            text = ast.unparse(
+                _copy_with(tree, body=[*tree.body[:i], variant, *tree.body[i + 1 :]])
+            )
+            if change := _describe_change(function, variant):
                 found[text] = Mutant(function.name, change, text)
     return list(found.values())

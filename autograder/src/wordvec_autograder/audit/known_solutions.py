@@ -1,9 +1,9 @@
-"""Wrong work loses points and is told why; right work loses none. Both go through the grader."""
+"""Audit that known mistakes lose points and get their hints, and right solutions lose none."""
 
 from collections.abc import Iterator
 
 from wordvec.workspace import module_file
-from wordvec_autograder.audit import Finding
+from wordvec_autograder.audit import AuditResult
 from wordvec_autograder.course import Course
 from wordvec_autograder.course.edits import Edit, load_edits
 from wordvec_autograder.grading.grader import Grader
@@ -13,8 +13,8 @@ SEED = 1
 """Stands in for the secret seed, so that an audit repeats on any machine."""
 
 
-def losses(outcome: Outcome) -> list[str]:
-    """A line for each part that earned nothing."""
+def failed_parts(outcome: Outcome) -> list[str]:
+    """Return a line for each part that did not pass."""
     if outcome.status != "graded":
         raise RuntimeError(outcome.reason)
     return [
@@ -25,8 +25,8 @@ def losses(outcome: Outcome) -> list[str]:
     ]
 
 
-def misjudged(mistake: Edit, outcome: Outcome) -> str:
-    """What is wrong with the grade that a known mistake got; "" if nothing is."""
+def grading_error(mistake: Edit, outcome: Outcome) -> str:
+    """Describe what is wrong with the grade that a known mistake got; "" if nothing is."""
     task = next(task for task in outcome.tasks if task.name == mistake.task)
     if task.points == task.max_points:
         return f"{mistake.name} costs nothing in {task.name}"
@@ -36,18 +36,21 @@ def misjudged(mistake: Edit, outcome: Outcome) -> str:
     return ""
 
 
-def mistakes(course: Course, assignment: str) -> Finding:
+def audit_mistakes(course: Course, assignment: str) -> AuditResult:
+    """Grade each known mistake, and report those that cost nothing or miss their hint."""
     reference = course.reference(assignment).read_text()
     edits = load_edits(course.solutions, "mistakes", assignment)
     with Grader(course, assignment, trust=True, seed=SEED) as grader:
         outcomes = [grader.grade(edit.apply(reference).encode()) for edit in edits]
-    faults = list(filter(None, map(misjudged, edits, outcomes, strict=True)))
-    losing = sum(bool(losses(outcome)) for outcome in outcomes)
-    named = len(edits) - len(faults)
-    return Finding([f"{len(edits)} mistakes: {losing} lose points, {named} are named"], faults)
+    failures = list(filter(None, map(grading_error, edits, outcomes, strict=True)))
+    losing = sum(bool(failed_parts(outcome)) for outcome in outcomes)
+    named = len(edits) - len(failures)
+    return AuditResult(
+        [f"{len(edits)} mistakes: {losing} lose points, {named} are named"], failures
+    )
 
 
-def right_work(course: Course, assignment: str) -> Iterator[tuple[str, str]]:
+def right_solutions(course: Course, assignment: str) -> Iterator[tuple[str, str]]:
     """The name and source of each variation on the reference, and of each separate solution."""
     reference = course.reference(assignment).read_text()
     for edit in load_edits(course.solutions, "variations", assignment):
@@ -56,11 +59,14 @@ def right_work(course: Course, assignment: str) -> Iterator[tuple[str, str]]:
         yield f"model-written, {path.parent.name}", path.read_text()
 
 
-def variations(course: Course, assignment: str) -> Finding:
+def audit_variations(course: Course, assignment: str) -> AuditResult:
+    """Grade each right solution, and report those that lose points."""
     with Grader(course, assignment, trust=True, seed=SEED) as grader:
         lost = {
-            name: losses(grader.grade(source.encode()))
-            for name, source in right_work(course, assignment)
+            name: failed_parts(grader.grade(source.encode()))
+            for name, source in right_solutions(course, assignment)
         }
-    faults = [f"{name} loses {lines[0]}" for name, lines in lost.items() if lines]
-    return Finding([f"{len(lost)} right solutions: {len(lost) - len(faults)} earn it all"], faults)
+    failures = [f"{name} loses {lines[0]}" for name, lines in lost.items() if lines]
+    return AuditResult(
+        [f"{len(lost)} right solutions: {len(lost) - len(failures)} earn it all"], failures
+    )
