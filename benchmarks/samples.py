@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordvec.corpus import load_corpus
-from wordvec.corpus.ids import ranked
+from wordvec.corpus.ids import build_corpus
 from wordvec.vectors import Vectors
 
 
@@ -32,7 +32,9 @@ def write(folder: Path, name: str, size: Size) -> None:
     real = load_corpus().words[: size.words]
     words = real + [f"w_{number}" for number in range(len(real), size.words)]
     ids = (size.words ** rng.random(size.tokens) - 1).astype(np.int32)
-    ranked(words, ids, np.arange(0, size.tokens + 1, PASSAGE), 1).save(folder / f"{name}.text")
+    build_corpus(words, ids, np.arange(0, size.tokens + 1, PASSAGE), 1).save(
+        folder / f"{name}.text"
+    )
     vectors = Vectors(words, rng.standard_normal((size.words, size.dim), dtype=np.float32))
     for ending in ("txt", "bin"):
         vectors.save(folder / f"{name}.{ending}")

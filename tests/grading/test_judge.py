@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from wordvec.checks.common.portability import portable
+from wordvec.checks.common.portability import add_portability_part
 from wordvec.checks.expect import expect, expect_close
 from wordvec.checks.runner import PUBLIC_SEED, generator
 from wordvec.checks.tasks import Assignment
@@ -43,7 +43,7 @@ def toy():
     def _(student, rng):
         expect(student.total(np.ones(2))[0] == 4, "Expected 4.")  # trusts the result too far
 
-    portable(total, cases)
+    add_portability_part(total, cases)
 
     @trained.part("run")
     def _(student, rng):
