@@ -3,15 +3,25 @@
 import hashlib
 import json
 from collections.abc import Iterable
+from enum import StrEnum, auto
 from pathlib import Path
-from typing import Literal
 
 from wordvec.errors import WordvecError
 from wordvec.files import atomic_write
 from wordvec.workspace import EXERCISES, MODULES, module_file, notebook_file
 
-type Action = Literal["created", "updated", "unchanged", "kept", "corrected"]
-"""`kept` is a file with work in it. `corrected` is one too, whose release has since changed."""
+
+class Action(StrEnum):
+    """What `init_workspace` did with a file."""
+
+    CREATED = auto()
+    UPDATED = auto()
+    UNCHANGED = auto()
+    KEPT = auto()
+    """It has work in it, and was left alone."""
+    CORRECTED = auto()
+    """It was kept too, but its release has changed, and the new one is under `corrections/`."""
+
 
 CORRECTIONS = Path("corrections")
 RECORD = Path(".wordvec/handed-out.json")
@@ -21,7 +31,7 @@ _PACKAGE = Path(__file__).parent
 _PYTEST_FILES = (Path("assignments/conftest.py"), Path("assignments/test_tasks.py"))
 
 
-def _installed(relative: Path) -> Path:
+def _installed_path(relative: Path) -> Path:
     if relative.parent == EXERCISES:
         return _PACKAGE / "exercises" / relative.name
     in_wheel = (_PACKAGE / "assignments").is_dir()
@@ -36,7 +46,7 @@ def _files(assignments: Iterable[str] | None) -> list[Path]:
     files = []
     for name in assignments or MODULES:
         pair = [EXERCISES / module_file(name), notebook_file(name)]
-        if all(_installed(file).is_file() for file in pair):
+        if all(_installed_path(file).is_file() for file in pair):
             files += pair
         elif assignments:
             raise WordvecError(f"{name} is not released yet. Install the edition that has it.")
@@ -51,7 +61,7 @@ def _read_record(path: Path) -> dict[str, str]:
 
 
 def init_workspace(folder: Path, assignments: Iterable[str] | None = None) -> dict[Path, Action]:
-    """Add what `folder` lacks, and bring untouched files up to date. Says what became of each.
+    """Create missing files, update untouched ones, and return what was done to each.
 
     A file with work in it is never written. If its release has changed, the new one goes under
     `corrections/`, to compare with.
@@ -59,23 +69,23 @@ def init_workspace(folder: Path, assignments: Iterable[str] | None = None) -> di
     record = _read_record(folder / RECORD)
     actions: dict[Path, Action] = {}
     for file in _files(assignments):
-        content, target = _installed(file).read_bytes(), folder / file
+        content, target = _installed_path(file).read_bytes(), folder / file
         before = record.get(file.as_posix())
         if not target.exists():
-            actions[file] = "created"
+            actions[file] = Action.CREATED
         elif (current := target.read_bytes()) == content:
-            actions[file] = "unchanged"
+            actions[file] = Action.UNCHANGED
         elif _digest(current) == before:
-            actions[file] = "updated"
+            actions[file] = Action.UPDATED
         else:
-            actions[file] = "kept" if before == _digest(content) else "corrected"
+            actions[file] = Action.KEPT if before == _digest(content) else Action.CORRECTED
 
-        if actions[file] in ("created", "updated"):
+        if actions[file] in (Action.CREATED, Action.UPDATED):
             atomic_write(target, content)
             # Only what is written here is recorded: a package installed from the student's
             # own folder holds their work, which must never pass for an untouched stub.
             record[file.as_posix()] = _digest(content)
-        elif actions[file] == "corrected":
+        elif actions[file] == Action.CORRECTED:
             atomic_write(folder / CORRECTIONS / file.name, content)
     atomic_write(folder / RECORD, json.dumps(record, indent=1).encode())
     return actions

@@ -1,19 +1,17 @@
-"""What a check is: an assignment has tasks, a task has parts, and a part is earned or not."""
+"""The structure of the checks: an assignment has tasks, and a task has parts that pass or fail."""
 
 import importlib.util
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from wordvec.errors import WordvecError
 from wordvec.workspace import module_file
 
-if TYPE_CHECKING:
-    from wordvec.checks.student import Student
-
-type Check = Callable[[Student, np.random.Generator], None]
+type Check = Callable[[Any, np.random.Generator], None]
+"""A function of (student, rng). A task only stores it; the runner supplies the `Student`."""
 type Cases = Callable[[np.random.Generator], Iterable[tuple[Any, ...]]]
 """Draws a few argument tuples for a task's function."""
 
@@ -27,7 +25,10 @@ class Hint:
 
 
 class CheckFailed(Exception):
-    """What was expected and what came, with the likely cause and the student's line if known."""
+    """A failed check, with its message, a hint, and the student's line if it is known."""
+
+    error_type = ""
+    """The name of the exception that the student's code raised, if it raised one."""
 
     def __init__(self, message: str, hint: Hint | None = None, line: str = "") -> None:
         super().__init__(message)
@@ -35,12 +36,16 @@ class CheckFailed(Exception):
 
 
 class NotWritten(CheckFailed):
-    """The call reached a stub."""
+    """The call reached a function that is still a stub."""
+
+    def __init__(self, function: str) -> None:
+        super().__init__(f"Write {function}.")
+        self.function = function
 
 
 @dataclass(frozen=True)
 class Part:
-    """A share of a task's points.
+    """One check of a task, worth a share of the task's points.
 
     The grader runs `check` on the public seed and again on the secret one. Given `cases`, it
     also calls the task's function on secret draws and compares with the reference: the whole
@@ -48,22 +53,25 @@ class Part:
     inputs from the generator, or memorised answers would earn it.
     """
 
+    id: str
+    """Unique in its task. It seeds the part's inputs, so keep it once the part is released."""
     name: str
+    """What students see. Rewording it changes no input and no score."""
     check: Check
     weight: float = 1
     cases: Cases | None = None
     outputs: tuple[int, ...] | None = None
     after: tuple[str, ...] = ()
-    """Earlier parts of this task that must pass before this one is tried."""
+    """The ids of earlier parts of this task that must pass before this one is tried."""
     after_any: tuple[str, ...] = ()
-    """Earlier parts of which one must pass, as proof that the function does some real work."""
+    """The ids of earlier parts of which one must pass, to show that the function does real work."""
     blocks_training: bool = True
     """Whether failing it holds back a training task that needs this function."""
 
 
 @dataclass
 class Task:
-    """One function to write, under its name; or a run of several, such as `trained_vectors`."""
+    """One function for the student to write, or a training run such as `trained_vectors`."""
 
     name: str
     points: float
@@ -77,17 +85,34 @@ class Task:
     """A training run, not a function. It is tried only when all of `needs` give right values."""
     parts: list[Part] = field(default_factory=list)
 
-    def part(self, name: str, **options: Any) -> Callable[[Check], Check]:
-        """Decorate a function of (student, rng) that raises CheckFailed. Options: see Part."""
+    def part(self, name: str, *, id: str = "", **options: Any) -> Callable[[Check], Check]:
+        """Return a decorator that adds a check as a part of this task. Options: see Part.
+
+        The check is a function of (student, rng) that raises CheckFailed. The part's `id` is by
+        default that function's name without leading underscores, or else its position.
+        """
 
         def add(check: Check) -> Check:
-            part, earlier = Part(name, check, **options), {other.name for other in self.parts}
-            if unknown := {*part.after, *part.after_any} - earlier:
-                raise ValueError(f"{self.name} has no part {min(unknown)!r} before {name!r}.")
+            part = Part(id or self._default_id(check), name, check, **options)
+            earlier = [other.id for other in self.parts]
+            if part.id in earlier:
+                raise ValueError(
+                    f"{self.name} already has a part with the id {part.id!r}. Give the check of "
+                    f"{name!r} another function name, or pass `id=`."
+                )
+            if unknown := {*part.after, *part.after_any}.difference(earlier):
+                raise ValueError(
+                    f"{self.name} has no part with the id {min(unknown)!r} before {name!r}. "
+                    f"The ids so far are {earlier}."
+                )
             self.parts.append(part)
             return check
 
         return add
+
+    def _default_id(self, check: Check) -> str:
+        name = getattr(check, "__name__", "").lstrip("_")
+        return name if name.isidentifier() else f"part_{len(self.parts) + 1}"
 
 
 @dataclass
@@ -109,7 +134,7 @@ class Assignment:
 
 
 def load_assignment(name: str) -> Assignment:
-    """The `ASSIGNMENT` of the checks package with that name, such as "a4"."""
+    """Import the checks of an assignment, such as "a4", and return their `ASSIGNMENT`."""
     module_file(name)  # refuses an unknown name
     package = f"wordvec.checks.{name}"
     # An update that drops a package can leave its `__pycache__`, which imports as a namespace.

@@ -1,4 +1,4 @@
-"""The loss of a batch of tiles, and its gradients."""
+"""Checks for the loss of a batch of tiles, and its gradients."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,10 +7,10 @@ import numpy as np
 from numpy.random import Generator
 
 from wordvec.backend import Array
-from wordvec.checks.a6.device import fit_for_gpu
+from wordvec.checks.a6.device import add_gpu_parts
 from wordvec.checks.a6.points import TILE_GRADIENTS, TILE_LOSS
-from wordvec.checks.common.gradients import expect_slope
-from wordvec.checks.common.sigmoid_scenes import OVERFLOW, draw_scene
+from wordvec.checks.common.gradients import expect_gradient_of_student_loss
+from wordvec.checks.common.sigmoid_cases import OVERFLOW, draw_sigmoid_case
 from wordvec.checks.expect import expect_array, expect_close, expect_tuple
 from wordvec.checks.student import Student
 from wordvec.checks.tasks import Hint
@@ -30,9 +30,9 @@ def _tiles(
 ) -> Iterator[tuple[tuple[Array, ...], Array, Array]]:
     """Arguments, with log σ(s) and log σ(−s). With `labels`, every score is a plain yes or no."""
     for tiles, rows, columns, dim in ((2, 1, 2, 2), (2, 2, 3, 4), (1, 3, 3, 3), (4, 4, 7, 5)):
-        scenes = [draw_scene(rng, rows, columns, dim, extreme) for _ in range(tiles)]
+        tile_cases = [draw_sigmoid_case(rng, rows, columns, dim, extreme) for _ in range(tiles)]
         hidden, outputs, yes, no = (
-            np.stack([getattr(scene, name) for scene in scenes])
+            np.stack([getattr(case, name) for case in tile_cases])
             for name in ("hidden", "table", "log_yes", "log_no")
         )
         positive, negative = rng.integers(1, 8, (2, *yes.shape)) / 4
@@ -52,7 +52,7 @@ def random_tiles(rng: Generator, n: int) -> tuple[Array, ...]:
 
 
 @TILE_LOSS.part("the loss", weight=9, cases=_cases)
-def _(student: Student, rng: Generator) -> None:
+def _the_loss(student: Student, rng: Generator) -> None:
     for args, yes, no in _tiles(rng):
         positive, negative = args[2:]
         want = -float(np.vdot(positive, yes)) - np.vdot(negative, no)
@@ -66,14 +66,20 @@ def _(student: Student, rng: Generator) -> None:
         expect_close(got, want, "the loss", mistakes, hint=hint)
 
 
-@TILE_LOSS.part("large scores", weight=3, cases=partial(_cases, extreme=True), after=("the loss",))
-def _(student: Student, rng: Generator) -> None:
+@TILE_LOSS.part(
+    "large scores",
+    id="large_scores",
+    weight=3,
+    cases=partial(_cases, extreme=True),
+    after=("the_loss",),
+)
+def _tile_loss_large_scores(student: Student, rng: Generator) -> None:
     for args, yes, no in _tiles(rng, extreme=True):
         want = -float(np.vdot(args[2], yes)) - np.vdot(args[3], no)
         expect_close(student.tile_loss(*args), want, "the loss", hint=OVERFLOW, nan_hint=OVERFLOW)
 
 
-fit_for_gpu(TILE_LOSS, random_tiles)
+add_gpu_parts(TILE_LOSS, random_tiles)
 
 GRADIENTS = ("grad_hidden", "grad_outputs")
 
@@ -83,17 +89,27 @@ def _check_gradient(position: int, student: Student, rng: Generator) -> None:
         for args in _cases(rng, labels=labels):
             got = expect_tuple(student.tile_gradients(*args), *GRADIENTS)[position]
             call = ("tile_loss", args)
-            expect_slope(student, rng, call, position, got, GRADIENTS[position], hint=hint)
+            expect_gradient_of_student_loss(
+                student, rng, call, position, got, GRADIENTS[position], hint=hint
+            )
 
 
-for _position, _name in enumerate(GRADIENTS):
-    TILE_GRADIENTS.part(_name, weight=8, cases=_cases, outputs=(_position,))(
+_GRADIENT_PARTS = ("grad_hidden", "grad_outputs")
+
+for _position, _id in enumerate(_GRADIENT_PARTS):
+    TILE_GRADIENTS.part(GRADIENTS[_position], id=_id, weight=8, cases=_cases, outputs=(_position,))(
         partial(_check_gradient, _position)
     )
 
 
-@TILE_GRADIENTS.part("large scores", weight=4, cases=partial(_cases, extreme=True), after=GRADIENTS)
-def _(student: Student, rng: Generator) -> None:
+@TILE_GRADIENTS.part(
+    "large scores",
+    id="large_scores",
+    weight=4,
+    cases=partial(_cases, extreme=True),
+    after=_GRADIENT_PARTS,
+)
+def _tile_gradients_large_scores(student: Student, rng: Generator) -> None:
     for args, yes, _ in _tiles(rng, extreme=True):
         got = expect_tuple(student.tile_gradients(*args), *GRADIENTS)
         expect_array(got[0], GRADIENTS[0], args[0].shape, nan_hint=OVERFLOW)
@@ -105,4 +121,4 @@ def _(student: Student, rng: Generator) -> None:
         expect_close(sizes, want, "the lengths of grad_outputs' rows", hint=OVERFLOW, atol=1e-4)
 
 
-fit_for_gpu(TILE_GRADIENTS, random_tiles)
+add_gpu_parts(TILE_GRADIENTS, random_tiles)

@@ -1,4 +1,4 @@
-"""The part that every array task ends with: it keeps float32, and would run on CuPy."""
+"""Parts that most array tasks share: keep float32, run on CuPy, and do not loop over the batch."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -37,7 +37,7 @@ def _is_float_array(leaf: Any) -> bool:
     return isinstance(leaf, np.ndarray) and leaf.dtype.kind == "f" and leaf.ndim > 0
 
 
-def portable(
+def add_portability_part(
     task: Task,
     cases: Cases,
     weight: float = 1,
@@ -51,10 +51,10 @@ def portable(
     stand-in for CuPy must give the same result as NumPy: up to signs, unless `signed`.
     With `floats`, whole-number results such as counts must be float32 too.
     """
-    earned = after_any or (task.parts[0].name,)
+    earned = after_any or (task.parts[0].id,)
 
     @task.part("float32 and CuPy", weight=weight, after_any=earned, blocks_training=False)
-    def check(student: Student, rng: np.random.Generator) -> None:
+    def float32_and_cupy(student: Student, rng: np.random.Generator) -> None:
         for case in cases(rng):
             args = map_leaves(lambda x: x.astype(np.float32) if _is_float_array(x) else x, case)
             on_host = list(_leaves(student.call(task.name, *args, device="cpu")))
@@ -96,7 +96,7 @@ def _call_on_device(student: Student, name: str, args: tuple[Any, ...]) -> Any:
         raise CheckFailed(message, failure.hint or NOT_PORTABLE, failure.line) from failure
 
 
-def vectorised(
+def add_no_loop_part(
     task: Task,
     batch: Callable[[np.random.Generator, int], tuple[Any, ...]],
     weight: float = 1,
@@ -105,12 +105,12 @@ def vectorised(
     """Add the part "no loop over the batch". `batch(rng, n)` draws arguments for n examples.
 
     It counts the lines that run, not seconds, so a busy machine changes nothing. It is tried
-    when `portable`'s part is.
+    when `add_portability_part`'s part is.
     """
-    earned = after_any or (task.parts[0].name,)
+    earned = after_any or (task.parts[0].id,)
 
     @task.part("no loop over the batch", weight=weight, after_any=earned)
-    def check(student: Student, rng: np.random.Generator) -> None:
+    def no_loop_over_the_batch(student: Student, rng: np.random.Generator) -> None:
         few, many = (student.lines_run(task.name, *batch(rng, n)) for n in (4, 68))
         message = f"A batch of 4 ran {few} of your lines, and a batch of 68 ran {many}."
         expect(many - few < 32, message, PYTHON_LOOP)
