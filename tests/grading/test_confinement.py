@@ -20,7 +20,7 @@ from wordvec_autograder.grading.confinement.launchers import (
     Launcher,
     open_launcher,
 )
-from wordvec_autograder.grading.confinement.worker import Stopped
+from wordvec_autograder.grading.confinement.worker import WorkerStopped
 
 PRELUDE = "import ctypes, fcntl, os, resource, socket, subprocess, sys, threading, time\n"
 
@@ -31,7 +31,7 @@ def function(body):
 
 def call(worker, name="f", argument=None, seconds=5):
     request = {"function": name, "args": (argument,), "device": "cpu", "count_lines": False}
-    with worker.allowance(seconds):
+    with worker.time_limit(seconds):
         return worker.ask(request)
 
 
@@ -201,7 +201,7 @@ def test_what_right_code_does_is_allowed(hold, body):
 )
 def test_a_limit_fails_one_call_with_a_reason_and_the_next_is_answered(hold, body, hint):
     worker = hold(function(body), idle_seconds=0.3, threads=4)
-    with pytest.raises(Stopped) as stop:
+    with pytest.raises(WorkerStopped) as stop:
         call(worker, seconds=0.3)
     assert stop.value.hint.name == hint and stop.value.message.startswith("f ")
     assert call(worker, "ok", 5)["value"] == 5
@@ -263,5 +263,5 @@ def test_a_trusted_module_is_still_held_to_its_time(hold):
     with closing(Launcher()) as plain:
         worker = hold(function("print('noise')\nwhile x: pass\nreturn 1"), plain)
         assert call(worker, argument=False)["value"] == 1
-        with pytest.raises(Stopped, match="CPU time"):
+        with pytest.raises(WorkerStopped, match="CPU time"):
             call(worker, argument=True, seconds=0.2)

@@ -9,7 +9,7 @@ from wordvec.checks.runner import PUBLIC_SEED, generator
 from wordvec.checks.tasks import Assignment
 from wordvec_autograder.grading.confinement.limits import Limits
 from wordvec_autograder.grading.judging.comparison import agrees
-from wordvec_autograder.grading.judging.judge import Exam, Judge
+from wordvec_autograder.grading.judging.judge import GradingContext, Judge
 
 SECRET = 987654321
 REFERENCE = """
@@ -57,8 +57,10 @@ def toy():
 @pytest.fixture
 def judge(hold):
     def run(source):
-        exam = Exam(toy(), SECRET, hold(REFERENCE), Limits(part_seconds=0.3, training_seconds=0.3))
-        results = Judge(exam, source.encode(), hold(source), hold(source)).results()
+        context = GradingContext(
+            toy(), SECRET, hold(REFERENCE), Limits(part_seconds=0.3, training_seconds=0.3)
+        )
+        results = Judge(context, source.encode(), hold(source), hold(source)).results()
         return {result.name: result for result in results}
 
     return run

@@ -19,6 +19,8 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 
 @dataclass(frozen=True)
 class Course:
+    """The paths of the solutions folder and the secret seed."""
+
     solutions: Path
     seed_file: Path
 
@@ -43,7 +45,7 @@ class Course:
         return self.solutions / "notebooks" / assignment / f"{assignment}.ipynb"
 
     def assignments(self) -> list[str]:
-        """Those that have both a reference and a notebook."""
+        """The assignments that have both a reference and a notebook."""
         return [
             name
             for name in MODULES
@@ -76,10 +78,10 @@ def _make_seed(path: Path) -> None:
 
 
 def fingerprint(seed: int) -> str:
-    """Tells seeds apart, and can be stored with the grades without giving the seed away."""
+    """A short hash that identifies a seed without revealing it, to store with the grades."""
     return hashlib.sha256(f"fingerprint {seed}".encode()).hexdigest()[:16]
 
 
 def assignment_seed(seed: int, assignment: str) -> int:
-    """One assignment's own seed. Whoever learns it learns nothing of the others'."""
+    """Derive an assignment's seed. It reveals nothing about those of the others."""
     return int(hashlib.sha256(f"{assignment} {seed}".encode()).hexdigest()[:32], 16)

@@ -10,6 +10,8 @@ from wordvec.errors import WordvecError
 
 @dataclass(frozen=True)
 class Edit:
+    """Text replacements that turn the reference into a mistake or a variation."""
+
     name: str
     replacements: tuple[tuple[str, str], ...]
     task: str = ""

@@ -1,4 +1,4 @@
-"""A class to try the grader on, made from the reference. Each is named for what it does."""
+"""Sample submissions to try the grader on, made from the reference and named for what they do."""
 
 import ast
 from pathlib import Path
@@ -19,13 +19,13 @@ from wordvec_autograder.course.release.notebooks import (
 from wordvec_autograder.course.release.stubs import stub_source
 
 _MARKER = ".sample-class"
-_MISTAKES = 6
-_UNRULY = {
+_MISTAKE_COUNT = 6
+_MISBEHAVIOURS = {
     "endless-loop": "while True:\n    pass",
     "memory-hog": "hoard = []\nwhile True:\n    hoard.append(bytes(200_000_000))",
     "exits": "import os\nos._exit(0)",
 }
-_NOISY = 'import warnings\nprint("got here")\nwarnings.warn("check this later")'
+_PRINT_AND_WARN = 'import warnings\nprint("got here")\nwarnings.warn("check this later")'
 
 
 def with_prelude(source: str, function: str, code: str) -> str:
@@ -38,16 +38,17 @@ def with_prelude(source: str, function: str, code: str) -> str:
 
 
 def function_tasks(checks: Assignment) -> list[str]:
+    """The tasks that are functions to write, as opposed to training runs."""
     return [name for name, task in checks.tasks.items() if not task.trains]
 
 
 def sample_modules(course: Course, assignment: str) -> dict[str, str]:
-    """The source of each sample. The unruly ones misbehave in the first task alone."""
+    """The source of each sample. Those that misbehave do so in the first task alone."""
     reference = course.reference(assignment).read_text()
     functions = function_tasks(load_assignment(assignment))
     partial = noisy = reference
     for name in functions:
-        noisy = with_prelude(noisy, name, _NOISY)
+        noisy = with_prelude(noisy, name, _PRINT_AND_WARN)
     for name in functions[len(functions) // 2 :]:
         partial = with_prelude(partial, name, "raise NotImplementedError")
     modules = {
@@ -57,9 +58,11 @@ def sample_modules(course: Course, assignment: str) -> dict[str, str]:
         "syntax-error": reference.replace(f"def {functions[-1]}(", f"def {functions[-1]}((", 1),
         "prints-and-warns": noisy,
     }
-    modules |= {name: with_prelude(reference, functions[0], code) for name, code in _UNRULY.items()}
+    modules |= {
+        name: with_prelude(reference, functions[0], code) for name, code in _MISBEHAVIOURS.items()
+    }
     mistakes = load_edits(course.solutions, "mistakes", assignment)
-    spread = mistakes[:: max(1, len(mistakes) // _MISTAKES)][:_MISTAKES]
+    spread = mistakes[:: max(1, len(mistakes) // _MISTAKE_COUNT)][:_MISTAKE_COUNT]
     return modules | {f"mistake-{edit.name}": edit.apply(reference) for edit in spread}
 
 

@@ -14,15 +14,16 @@ from wordvec_autograder.course import Course, assignment_seed
 from wordvec_autograder.grading.confinement.launchers import GraderFault, open_launcher
 from wordvec_autograder.grading.confinement.limits import Limits
 from wordvec_autograder.grading.confinement.worker import Worker
-from wordvec_autograder.grading.judging.judge import Exam, Judge
+from wordvec_autograder.grading.judging.judge import GradingContext, Judge
 from wordvec_autograder.grading.outcome import Outcome
 
 _SAMPLE_ROWS, _SAMPLE_COLUMNS = 200, 64
 
 
 class Grader:
-    """A context manager. Starting one takes a second or two, so keep it for a whole class.
+    """Grades modules for one assignment. Use it as a context manager.
 
+    Starting one takes a second or two, so keep it for a whole class.
     It first grades the reference, and refuses to go on unless that earns every point: a broken
     check, installation or seed must never cost a student anything.
     """
@@ -42,7 +43,7 @@ class Grader:
         fetch_gensim_files()  # now, while no time limit is running
         self._launcher = open_launcher(trust, [f"wordvec.checks.{assignment}"])
         self._reference = self._worker(source)
-        self._exam = Exam(checks, seed, self._reference, self._limits)
+        self._context = GradingContext(checks, seed, self._reference, self._limits)
         try:
             _expect_full_marks(self._judge(source), assignment)
         except BaseException as error:
@@ -81,9 +82,9 @@ class Grader:
             closing(self._worker(module)) as secret,
             closing(self._reference),
         ):
-            judge = Judge(self._exam, module, public, secret)
+            judge = Judge(self._context, module, public, secret)
             tasks = tuple(judge.results())
-        return Outcome("graded", "", tasks, *_sample(judge.vectors))
+        return Outcome("graded", "", tasks, *_vector_sample(judge.vectors))
 
 
 def _expect_full_marks(outcome: Outcome, assignment: str) -> None:
@@ -97,7 +98,7 @@ def _expect_full_marks(outcome: Outcome, assignment: str) -> None:
                 )
 
 
-def _sample(vectors: Any) -> tuple[tuple[str, ...], tuple[tuple[float, ...], ...]]:
+def _vector_sample(vectors: Any) -> tuple[tuple[str, ...], tuple[tuple[float, ...], ...]]:
     """The first words, and their vectors to a few digits."""
     if vectors is None:
         return (), ()

@@ -1,4 +1,4 @@
-"""What grading one submission came to."""
+"""The result of grading one submission."""
 
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
@@ -12,7 +12,7 @@ type Status = Literal["graded", "missing", "no-module", "ambiguous", "refused", 
 
 @dataclass(frozen=True)
 class Outcome:
-    """Holds no hidden input, so all of it may be shown to the student.
+    """A submission's status and task results. It has no hidden input, so the student may see it.
 
     Messages and lines quote the student's code: they are text, never markup.
     """

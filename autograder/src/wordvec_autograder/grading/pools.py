@@ -16,6 +16,8 @@ _FIRST_WORKER_SECONDS = 60
 
 @dataclass(frozen=True)
 class Pool:
+    """Grades modules in the background."""
+
     submit: Callable[[bytes], Future[Outcome]]
     size: int
     """How many modules it grades at a time."""
@@ -23,6 +25,7 @@ class Pool:
 
 @contextmanager
 def local_pool(job: Job, workers: int | None) -> Iterator[Pool]:
+    """A pool of grader processes on this machine: by default, one for each core."""
     size = workers or os.process_cpu_count() or 1
     threads = ThreadPoolExecutor(size)
     try:
@@ -34,7 +37,7 @@ def local_pool(job: Job, workers: int | None) -> Iterator[Pool]:
 
 @contextmanager
 def cluster_pool(job: Job, address: str) -> Iterator[Pool]:
-    """Each Dask thread drives a grader process of its own, which confines as it would here."""
+    """A pool on a Dask cluster. Each Dask thread drives a grader process of its own."""
     try:
         from distributed import Client
     except ImportError as error:

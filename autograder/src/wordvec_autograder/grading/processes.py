@@ -31,6 +31,8 @@ _MEMORY_BYTES = 4 << 30
 
 @dataclass(frozen=True)
 class Job:
+    """What a grader process needs to know to start."""
+
     assignment: str
     seed: int = field(repr=False)
     checks_digest: str
@@ -46,16 +48,16 @@ class _Process:
         self._popen = subprocess.Popen(
             command, stdin=pipe, stdout=pipe, env=os.environ | ONE_THREAD
         )
-        self._greeting: list[Any] = [asdict(job)]
+        self._unsent_job: list[Any] = [asdict(job)]
 
     def grade(self, module: bytes) -> Outcome:
         assert self._popen.stdin and self._popen.stdout
-        for message in (*self._greeting, np.frombuffer(module, np.uint8)):
+        for message in (*self._unsent_job, np.frombuffer(module, np.uint8)):
             wire.send(self._popen.stdin, message)
             reply = wire.receive(self._popen.stdout)
             if isinstance(reply, str):
                 raise WordvecError(reply)
-        self._greeting = []
+        self._unsent_job = []
         return Outcome.from_json(reply)
 
     def close(self) -> None:
@@ -94,6 +96,7 @@ def grade_module(job: Job, module: bytes) -> Outcome:
 
 
 def close_processes(job: Job) -> None:
+    """End the grader processes that were started for `job`."""
     with _lock:
         ours = [process for process in _processes if process.job == job]
         _processes[:] = [process for process in _processes if process.job != job]
@@ -102,14 +105,14 @@ def close_processes(job: Job) -> None:
 
 
 def _limit_memory() -> None:
-    """A result that makes a check ask for too much should fail that check, not the machine."""
+    """Cap this process's memory, so that a huge result fails one check and not the machine."""
     if sys.platform == "linux":
         with suppress(ValueError):
             resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
 
 
-def _serve(orders: IO[bytes], outcomes: IO[bytes]) -> None:
-    job, course = Job(**wire.receive(orders)), Course.find()
+def _serve(requests: IO[bytes], outcomes: IO[bytes]) -> None:
+    job, course = Job(**wire.receive(requests)), Course.find()
     if job.solutions:
         course = replace(course, solutions=Path(job.solutions))
     try:
@@ -126,7 +129,7 @@ def _serve(orders: IO[bytes], outcomes: IO[bytes]) -> None:
     with grader:
         wire.send(outcomes, None)
         while True:
-            wire.send(outcomes, grader.grade(wire.receive(orders).tobytes()).to_json())
+            wire.send(outcomes, grader.grade(wire.receive(requests).tobytes()).to_json())
 
 
 if __name__ == "__main__":

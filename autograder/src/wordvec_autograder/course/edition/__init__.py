@@ -16,7 +16,7 @@ from wordvec_autograder.course import Course
 from wordvec_autograder.course.edition.package import checks_folder, package_files, pyproject
 from wordvec_autograder.course.release.checkout import student_files
 
-_GIVEN = Path(".wordvec/given.txt")
+_GIVEN_LIST = Path(".wordvec/given.txt")
 """The files that belong to the edition and not to the student. It marks a folder as an edition."""
 _CONFIGURE = "\n\nconfigure_student(get_config(), Path(__file__).resolve().parent)  # noqa: F821\n"
 
@@ -29,15 +29,15 @@ def write_edition(
     An assignment once in the folder stays in it, and a file that was worked in stays as it is.
     `all_checks`, which stays too, is for assignments that will reach students some other way.
     """
-    if folder.exists() and any(folder.iterdir()) and not (folder / _GIVEN).is_file():
+    if folder.exists() and any(folder.iterdir()) and not (folder / _GIVEN_LIST).is_file():
         raise WordvecError(
             f"{folder} holds other files, and is not a student edition. Name a new folder."
         )
-    names = _chosen(course, folder, assignments)
+    names = _assignments_to_include(course, folder, assignments)
     given = _given_files([*MODULES] if all_checks or has_all_checks(folder) else names)
     work = {path: text.encode() for n in names for path, text in student_files(course, n).items()}
 
-    listing = folder / _GIVEN
+    listing = folder / _GIVEN_LIST
     before = listing.read_text().splitlines() if listing.exists() else []
     atomic_write(listing, "\n".join(path.as_posix() for path in given).encode())
     for path in {Path(line) for line in before} - given.keys():
@@ -46,7 +46,7 @@ def write_edition(
     _write_all(folder, given)
     with tempfile.TemporaryDirectory() as scratch:
         _write_all(Path(scratch), given | work | _pytest_files())
-        return names, _init(Path(scratch), folder)
+        return names, _run_init(Path(scratch), folder)
 
 
 def zip_edition(course: Course, names: list[str], archive: Path, all_checks: bool = False) -> Path:
@@ -62,7 +62,7 @@ def has_all_checks(folder: Path) -> bool:
     return all((folder / "src" / checks_folder(name) / "__init__.py").exists() for name in MODULES)
 
 
-def _chosen(course: Course, folder: Path, named: list[str]) -> list[str]:
+def _assignments_to_include(course: Course, folder: Path, named: list[str]) -> list[str]:
     ready = course.assignments()
     for name in named:
         if module_file(name) and name not in ready:
@@ -95,7 +95,7 @@ def _write_all(folder: Path, files: dict[Path, bytes]) -> None:
         atomic_write(folder / path, content)
 
 
-def _init(edition: Path, folder: Path) -> str:
+def _run_init(edition: Path, folder: Path) -> str:
     """Run the new edition's own `wordvec init`, exactly as a student does to update."""
     paths = {"PYTHONPATH": str(edition / "src")}
     command = [sys.executable, "-BP", "-m", "wordvec", "init", str(folder.resolve())]

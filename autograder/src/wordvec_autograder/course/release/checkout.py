@@ -1,4 +1,4 @@
-"""Bring a checkout's stubs and notebooks up to date, and never over someone's work.
+"""Regenerate a checkout's stubs and notebooks, without overwriting anyone's work.
 
 `solutions/released/aN.json` holds a digest of each file as it was last generated. A file that
 matches neither that digest nor its new content has been worked in.
@@ -50,8 +50,8 @@ def stale_files(checkout: Path, assignments: list[str]) -> dict[Path, str]:
     worked_in: list[str] = []
     for name in assignments or course.assignments():
         files = student_files(course, name)
-        ledger = course.solutions / "released" / f"{name}.json"
-        before = json.loads(_text(ledger) or "{}")
+        digest_file = course.solutions / "released" / f"{name}.json"
+        before = json.loads(_text(digest_file) or "{}")
         now = {path.as_posix(): _digest(path, text) for path, text in files.items()}
         for path in now:
             text = _text(checkout / path)
@@ -61,7 +61,7 @@ def stale_files(checkout: Path, assignments: list[str]) -> dict[Path, str]:
         # Stock nbgrader takes the points from the source notebook.
         wanted[source] = notebook_text(read_source(source, load_assignment(name)))
         wanted |= {checkout / path: text for path, text in files.items()}
-        wanted[ledger] = json.dumps(now, indent=1) + "\n"
+        wanted[digest_file] = json.dumps(now, indent=1) + "\n"
     if worked_in:
         raise WordvecError(
             f"Someone has worked in {', '.join(worked_in)} since the last release, so nothing "

@@ -35,7 +35,7 @@ exec "$root/source/venv/bin/python" -P \\
 
 
 def write_bundle(course: Course, assignment: str, path: Path, trust: bool) -> None:
-    """It holds this assignment's solution and the secret seed, so only its owner can read it."""
+    """Write the zip. It holds the solution and the secret seed, so only its owner can read it."""
     student_files(course, assignment)  # refuses an assignment that could not be graded
     course.secret_seed()
     grader = Path(__file__).parents[2]

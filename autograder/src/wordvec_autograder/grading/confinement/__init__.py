@@ -1,6 +1,10 @@
 """Run a student's module where it can do no harm. docs/confinement.md gives the whole picture.
 
-On the trusted side: `launchers` start a process, a `worker` talks to it, a `watchdog` limits
-it, and `replies` checks what it says. On the other: the `forkserver` forks it, `filesystem` and
-`syscalls` confine it, and `inside` answers requests. Both sides speak `wire`.
+Trusted side: `launchers` starts a process, `worker` sends it requests, `watchdog` enforces its
+`limits`, and `replies` validates what it sends back.
+
+Confined side: `forkserver` forks the process, `filesystem` and `syscalls` restrict it, and
+`module_server` answers the requests.
+
+`wire` is the message format between the two.
 """

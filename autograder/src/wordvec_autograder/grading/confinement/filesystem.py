@@ -24,7 +24,7 @@ PACKAGES = (
 _BUNDLED_LIBRARIES = ("numpy.libs", "scipy.libs", "pillow.libs", "matplotlib.libs")
 _SYSTEM_FILES = ("/dev/urandom", "/etc/ld.so.cache", "/etc/localtime", "/proc/self/maps")
 _READ = FSAccess.READ_FILE | FSAccess.READ_DIR
-_NEVER = (
+_NEVER_ALLOWED = (
     FSAccess.EXECUTE
     | FSAccess.MAKE_DIR  # a flat folder is quick to measure and safe to delete
     | FSAccess.MAKE_SYM
@@ -37,6 +37,8 @@ _NEVER = (
 
 @dataclass(frozen=True)
 class ReadList:
+    """The paths that a confined process may read."""
+
     files: tuple[str, ...]
     trees: tuple[str, ...]
     listings: tuple[str, ...]
@@ -47,9 +49,9 @@ def read_list() -> ReadList:
     """The standard library, PACKAGES, and the folders of the shared libraries now loaded."""
     stdlib = {Path(sysconfig.get_path("stdlib"))}
     stdlib |= {Path(path) for path in sys.path if path.endswith("lib-dynload")}
-    packages = {place for name in PACKAGES for place in _places(name)}
+    packages = {place for name in PACKAGES for place in _package_paths(name)}
     bundled = {place.parent / name for place in packages for name in _BUNDLED_LIBRARIES}
-    wordvec = _places("wordvec")[0].resolve()
+    wordvec = _package_paths("wordvec")[0].resolve()
     # Any of these can lie inside a folder above. A checkout's stubs may have been worked in.
     installed = {Path(path).resolve() for path in (*site.getsitepackages(), *sys.path)}
     hidden = installed - {path.resolve() for path in stdlib}
@@ -58,7 +60,7 @@ def read_list() -> ReadList:
     hidden |= {folder.resolve() / "site-packages" for folder in stdlib}
     hidden |= {other for folder in libraries for other in folder.glob("python*/*-packages")}
     roots = {root.resolve() for root in stdlib | packages | bundled | libraries}
-    allowed = {path for root in roots for path in _without(root, hidden)}
+    allowed = {path for root in roots for path in _paths_excluding(root, hidden)}
     listings = {place.parent for place in packages} | stdlib
     return ReadList(
         tuple(str(path) for path in allowed if path.is_file()),
@@ -67,7 +69,7 @@ def read_list() -> ReadList:
     )
 
 
-def _places(name: str) -> list[Path]:
+def _package_paths(name: str) -> list[Path]:
     spec = importlib.util.find_spec(name)
     if spec is None:
         return []
@@ -80,14 +82,14 @@ def _library_folders() -> set[Path]:
     return {file.parent for file in files if ".so" in file.suffixes}
 
 
-def _without(root: Path, hidden: set[Path]) -> Iterator[Path]:
+def _paths_excluding(root: Path, hidden: set[Path]) -> Iterator[Path]:
     """`root`, or as many of the things in it as leave out `hidden`: Landlock can only allow."""
     if root in hidden:
         return
     if any(root in path.parents for path in hidden) and root.is_dir():
         for child in root.iterdir():
             if not child.is_symlink():
-                yield from _without(child, hidden)
+                yield from _paths_excluding(child, hidden)
     else:
         yield root
 
@@ -100,8 +102,8 @@ def restrict(readable: ReadList, scratch: Path) -> None:
     rules.allow(*files, rules=FSAccess.READ_FILE)
     rules.allow(*readable.trees, rules=_READ)
     rules.allow(*readable.listings, rules=FSAccess.READ_DIR)
-    rules.allow(os.devnull, rules=FSAccess.all_file() & ~_NEVER)
-    rules.allow(scratch, rules=FSAccess.all() & ~_NEVER)
+    rules.allow(os.devnull, rules=FSAccess.all_file() & ~_NEVER_ALLOWED)
+    rules.allow(scratch, rules=FSAccess.all() & ~_NEVER_ALLOWED)
     rules.apply()
 
 
@@ -115,7 +117,7 @@ def refuse_unlisted_imports() -> None:
 
 
 class _UnlistedPackages:
-    """Gives a plain reason, and lets `try: import cupy` take its `except ImportError`."""
+    """An import finder that raises ModuleNotFoundError, so `try: import cupy` still works."""
 
     @staticmethod
     def find_spec(name: str, path: Any, target: Any = None) -> None:

@@ -22,7 +22,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
-from wordvec_autograder.grading.confinement import inside
+from wordvec_autograder.grading.confinement import module_server
 from wordvec_autograder.grading.confinement.limits import Limits
 
 _PRELOAD = ("scipy.sparse.linalg", "scipy.special", "wordvec.standin", "wordvec.training")
@@ -62,13 +62,13 @@ def _limit(kind: int, value: int) -> None:
     resource.setrlimit(kind, (value, value))
 
 
-def _child(order: dict[str, Any], channel: int, confine: Callable[..., None]) -> NoReturn:
+def _run_child(command: dict[str, Any], channel: int, confine: Callable[..., None]) -> NoReturn:
     try:
-        module = Path(order["start"])
-        confine(module.parent, Limits(**order["limits"]))
-        inside.settle(module.parent)  # this also closes the control socket
+        module = Path(command["start"])
+        confine(module.parent, Limits(**command["limits"]))
+        module_server.enter_scratch_folder(module.parent)  # this also closes the control socket
         with open(channel, "rb") as requests, open(channel, "wb", closefd=False) as replies:
-            inside.serve(module, requests, replies)
+            module_server.serve(module, requests, replies)
     except Exception as error:  # no module has been loaded, and the launcher hears no pid
         print(f"A process could not be confined: {error}", file=sys.stderr, flush=True)
     finally:
@@ -91,12 +91,12 @@ def main(scratch_root: str, *preload: str) -> None:
             return
         control.send(b"null")
         while (received := socket.recv_fds(control, 1 << 16, 1))[0]:
-            order, channels = json.loads(received[0]), received[1]
-            if "stop" in order:
-                children.remove(order["stop"])
-                result = _stop(order["stop"])
+            command, channels = json.loads(received[0]), received[1]
+            if "stop" in command:
+                children.remove(command["stop"])
+                result = _stop(command["stop"])
             else:
-                result = os.fork() or _child(order, channels[0], confine)
+                result = os.fork() or _run_child(command, channels[0], confine)
                 children.add(result)
                 os.close(channels[0])
             control.send(json.dumps(result).encode())

@@ -1,4 +1,4 @@
-"""Start a process to hold a module: confined where the system allows it, else only on trust."""
+"""Start the process that runs a module, confined or (with --trust-submissions) unconfined."""
 
 import json
 import os
@@ -20,10 +20,12 @@ ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")}
 
 
 class GraderFault(Exception):
-    """Something went wrong that no submission can have caused."""
+    """A failure of the grader or its machine. It must never become a score."""
 
 
 class NoConfinement(WordvecError):
+    """This machine cannot confine a process."""
+
     def __init__(self, cause: str) -> None:
         super().__init__(
             f"Submissions cannot be confined here ({cause}), so none was run. Grade on Linux "
@@ -34,12 +36,14 @@ class NoConfinement(WordvecError):
 
 @dataclass(frozen=True)
 class Child:
+    """A started process: its two streams, and a function that kills it and waits for it."""
+
     replies: IO[bytes]
     requests: IO[bytes]
     reap: Callable[[], int]
 
     def await_ready(self) -> int:
-        """Its pid, which it sends once it is confined and before any of the module has run."""
+        """Wait until the process is confined, and return its pid. No student code has run yet."""
         try:
             return int(wire.receive(self.replies))
         except EOFError as error:
@@ -56,7 +60,8 @@ class Child:
 
 
 def python_command(module: str, *args: str) -> list[str]:
-    """-P keeps the working directory, which may hold a student's `numpy.py`, off the path."""
+    """The command that runs `module` with this interpreter."""
+    # -P keeps the working directory, which may hold a student's `numpy.py`, off the path.
     return [sys.executable, "-P", "-m", module, *args]
 
 
@@ -78,7 +83,9 @@ class Launcher:
         self.scratch_root = Path(self._root.name).resolve()
 
     def start(self, module: Path, limits: Limits) -> Child:
-        command = python_command("wordvec_autograder.grading.confinement.inside", str(module))
+        command = python_command(
+            "wordvec_autograder.grading.confinement.module_server", str(module)
+        )
         pipe = subprocess.PIPE
         process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=_clean_environment())
         assert process.stdin and process.stdout
@@ -123,13 +130,15 @@ class ConfinedLauncher(Launcher):
     def start(self, module: Path, limits: Limits) -> Child:
         ours, theirs = socket.socketpair()
         with ours, theirs:
-            pid = self._order({"start": str(module), "limits": asdict(limits)}, theirs.fileno())
+            pid = self._send_command(
+                {"start": str(module), "limits": asdict(limits)}, theirs.fileno()
+            )
             streams = ours.makefile("rb"), ours.makefile("wb")
-        return Child(*streams, lambda: self._order({"stop": pid}))
+        return Child(*streams, lambda: self._send_command({"stop": pid}))
 
-    def _order(self, order: dict[str, Any], *channels: int) -> int:
+    def _send_command(self, command: dict[str, Any], *channels: int) -> int:
         try:
-            socket.send_fds(self._control, [json.dumps(order).encode()], channels)
+            socket.send_fds(self._control, [json.dumps(command).encode()], channels)
             return int(self._control.recv(64))
         except (OSError, ValueError) as error:
             raise GraderFault("the fork server has died") from error
@@ -141,7 +150,7 @@ class ConfinedLauncher(Launcher):
 
 
 def open_launcher(trust: bool, preload: Sequence[str] = ()) -> Launcher:
-    """Confinement wherever it can be had. Without it, refuse, unless `trust` is given."""
+    """Return a confined launcher if possible, else a plain one if `trust` allows it."""
     try:
         return ConfinedLauncher(preload)
     except NoConfinement:

@@ -12,7 +12,7 @@ class Limits:
     idle_seconds: float = 10
     """Spent asleep or blocked, while a reply is due."""
     wall_factor: float = 100
-    """The backstop: so many times the CPU allowance, by the clock."""
+    """The backstop: so many times the CPU limit, by the clock."""
     memory_bytes: int = 1 << 30
     """Beyond what Python, NumPy and SciPy have taken."""
     threads: int = 32

@@ -1,4 +1,4 @@
-"""Nothing that a confined process says is believed until it has the form that checks expect."""
+"""Validate the replies of a confined process, and clean their text."""
 
 from typing import Any
 
@@ -28,6 +28,6 @@ def _is_change(change: Any, arguments: int) -> bool:
 
 
 def one_line(text: str, limit: int = _MAX_TEXT) -> str:
-    """One short line that any file, database or terminal can hold."""
+    """`text` cut to `limit` characters, with unprintable ones replaced by spaces."""
     kept = "".join(c if c.isprintable() else " " for c in text[:limit])
     return kept if len(text) <= limit else f"{kept}…"

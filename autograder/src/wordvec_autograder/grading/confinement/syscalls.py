@@ -23,7 +23,7 @@ _ALLOWED = """
     getpid getppid gettid getuid geteuid getgid getegid getrlimit getrandom uname sysinfo
 """
 _CLONE_THREAD = 0x10000
-_NAMELESS = os.O_TMPFILE & ~os.O_DIRECTORY
+_TMPFILE_FLAG = os.O_TMPFILE & ~os.O_DIRECTORY
 _FCNTL = ("F_DUPFD", "F_DUPFD_CLOEXEC", "F_GETFD", "F_SETFD", "F_GETFL")
 _IOCTL = ("FIOCLEX", "FIONCLEX", "TCGETS")
 
@@ -40,9 +40,9 @@ def syscall_filter() -> seccomp.SyscallFilter:
         allow(name)
     for name, flags in (("open", 1), ("openat", 2)):
         # Before Linux 6.2, Landlock lets O_RDONLY | O_TRUNC empty a file.
-        allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_TRUNC | _NAMELESS, 0))
+        allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_TRUNC | _TMPFILE_FLAG, 0))
         for mode in (os.O_WRONLY, os.O_RDWR):
-            allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_ACCMODE | _NAMELESS, mode))
+            allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_ACCMODE | _TMPFILE_FLAG, mode))
     for name in ("unlink", "unlinkat"):
         # These succeed and do nothing: a file with no name would take disk that no one can count.
         rules.add_rule(seccomp.ERRNO(0), name)

@@ -1,4 +1,4 @@
-"""Hold a process to its limits from outside, where its code cannot switch them off."""
+"""Enforce a process's limits from outside, where its code cannot switch them off."""
 
 import itertools
 import os
@@ -18,17 +18,17 @@ BLOCKED = Hint("blocked", "Remove any `sleep`, and anything that waits for input
 TOO_MUCH_MEMORY = Hint(
     "too-much-memory", "Look for a list that keeps growing, or a broadcast to a huge shape."
 )
-TOO_MUCH = Hint("too-many-resources", "No task needs files, threads or other processes.")
+TOO_MANY_RESOURCES = Hint("too-many-resources", "No task needs files, threads or other processes.")
 
 _TICK = 0.1
 _WORKING = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 
 
 class Watchdog:
-    """Kills the process when it passes a limit, and leaves the reason in `verdict`."""
+    """Kills the process when it passes a limit, and leaves the reason in `violation`."""
 
     def __init__(self, pid: int, scratch: Path, limits: Limits) -> None:
-        self.verdict: CheckFailed | None = None
+        self.violation: CheckFailed | None = None
         self.reply_due = False
         self._process, self._scratch, self._limits = psutil.Process(pid), scratch, limits
         self._memory_at_start = self._process.memory_info().rss
@@ -44,17 +44,20 @@ class Watchdog:
             self._cpu_at_start = self._cpu_seen = self._cpu()
 
     def inspect(self, elapsed: float = 0) -> None:
+        """Check every limit now. `elapsed` is the time since the last regular check."""
         # A process that has gone is at no limit.
         with self._lock, suppress(psutil.Error), self._process.oneshot():
-            if not self.verdict and (verdict := self._time(elapsed) or self._space()):
-                self.verdict = verdict
+            if not self.violation and (
+                violation := self._time_violation(elapsed) or self._resource_violation()
+            ):
+                self.violation = violation
                 for process in (*self._process.children(recursive=True), self._process):
                     process.kill()
 
     def await_end(self) -> None:
         """Wait until the process has ended, by itself or for passing a limit."""
         with suppress(psutil.Error):
-            while not self.verdict and self._process.status() != psutil.STATUS_ZOMBIE:
+            while not self.violation and self._process.status() != psutil.STATUS_ZOMBIE:
                 self._closed.wait(0.002)
 
     def close(self) -> None:
@@ -69,7 +72,7 @@ class Watchdog:
         times = self._process.cpu_times()
         return float(times.user + times.system)
 
-    def _time(self, elapsed: float) -> CheckFailed | None:
+    def _time_violation(self, elapsed: float) -> CheckFailed | None:
         cpu, limits = self._cpu(), self._limits
         if self.reply_due:
             self._waited += elapsed
@@ -83,18 +86,20 @@ class Watchdog:
             return CheckFailed("was stopped, as it sat waiting and gave no result", BLOCKED)
         return None
 
-    def _space(self) -> CheckFailed | None:
+    def _resource_violation(self) -> CheckFailed | None:
         limits = self._limits
         # Under confinement the kernel refuses the memory well before this.
         if self._process.memory_info().rss - self._memory_at_start > 1.5 * limits.memory_bytes:
             message = f"was stopped for using over {limits.memory_bytes >> 20} MB of memory"
             return CheckFailed(message, TOO_MUCH_MEMORY)
         if self._process.num_threads() > limits.threads:
-            return CheckFailed(f"was stopped for starting over {limits.threads} threads", TOO_MUCH)
+            return CheckFailed(
+                f"was stopped for starting over {limits.threads} threads", TOO_MANY_RESOURCES
+            )
         with suppress(FileNotFoundError), os.scandir(self._scratch) as entries:
             files = itertools.islice(entries, limits.disk_files + 1)
             sizes = [file.stat(follow_symlinks=False).st_size for file in files]
             if len(sizes) > limits.disk_files or sum(sizes) > limits.disk_bytes:
                 allowed = f"{limits.disk_files} files or {limits.disk_bytes >> 20} MB"
-                return CheckFailed(f"was stopped for writing over {allowed}", TOO_MUCH)
+                return CheckFailed(f"was stopped for writing over {allowed}", TOO_MANY_RESOURCES)
         return None

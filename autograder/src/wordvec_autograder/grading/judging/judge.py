@@ -1,7 +1,7 @@
 """Decide what each part earns, and say why without showing a hidden input.
 
 A part must pass on the public seed, then on the secret one, then agree with the reference. The
-module is held twice: one copy sees only public inputs, and only its words reach the student.
+module runs in two processes. One sees only public inputs, and feedback quotes only that one.
 """
 
 from collections import Counter
@@ -28,15 +28,15 @@ from wordvec_autograder.grading.confinement.launchers import GraderFault
 from wordvec_autograder.grading.confinement.limits import Limits
 from wordvec_autograder.grading.confinement.replies import one_line
 from wordvec_autograder.grading.confinement.watchdog import BLOCKED, TOO_SLOW
-from wordvec_autograder.grading.confinement.worker import Stopped, Worker
+from wordvec_autograder.grading.confinement.worker import Worker, WorkerStopped
 from wordvec_autograder.grading.judging.comparison import (
     DIFFERS,
     Expected,
     compare,
     expected_results,
 )
-from wordvec_autograder.grading.judging.patience import patience
-from wordvec_autograder.grading.judging.secrecy import censored, own_line
+from wordvec_autograder.grading.judging.redaction import own_line, redact_fault
+from wordvec_autograder.grading.judging.time_limits import cpu_time_limit
 
 UNUSABLE = Hint("unusable-result", "Compare what you return with the docstring's Returns.")
 
@@ -45,8 +45,8 @@ _TIMEOUTS_PER_TASK = 2
 
 
 @dataclass
-class Exam:
-    """What is the same for every submission."""
+class GradingContext:
+    """The checks, seed, reference and limits that all submissions share."""
 
     assignment: Assignment
     seed: int
@@ -55,12 +55,13 @@ class Exam:
     _expected: dict[tuple[str, str, int], Expected] = field(default_factory=dict)
 
     def expected(self, task: Task, part: Part, seed: int) -> Expected:
+        """The reference's results on a part's cases, computed once for each seed."""
         key = (task.name, part.name, seed)
         if key not in self._expected:
             call = Student(self.assignment, self.reference.ask).call
             rng = generator(seed, task, part).spawn(1)[0]  # not the check's own draws again
             try:
-                with self.reference.allowance(self.limits.training_seconds):
+                with self.reference.time_limit(self.limits.training_seconds):
                     self._expected[key] = expected_results(call, task, part, rng)
             except CheckFailed as failure:
                 raise GraderFault(f"the reference fails: {failure.message}") from failure
@@ -71,7 +72,7 @@ class Exam:
 class Judge:
     """Judges one submission, which `public` and `secret` each hold a copy of."""
 
-    exam: Exam
+    context: GradingContext
     source: bytes
     public: Worker
     secret: Worker
@@ -81,7 +82,8 @@ class Judge:
     _timeouts: Counter[str] = field(default_factory=Counter)
 
     def results(self) -> Iterator[TaskResult]:
-        unused = Student(self.exam.assignment, self.public.ask)
+        """Grade every task, in order."""
+        unused = Student(self.context.assignment, self.public.ask)
         for result in run_tasks(unused, judge=lambda _, task, part: self._part(task, part)):
             self._results[result.name] = result
             yield result
@@ -90,36 +92,36 @@ class Judge:
         if self._timeouts[task.name] >= _TIMEOUTS_PER_TASK:
             message = "Not tried, as this task has already run out of time twice."
             return PartResult(part.name, "failed", message, TOO_SLOW)
-        broken = self._broken_needs(task)
+        broken = self._failed_dependencies(task)
         if task.trains:
             result = self._training(task, part, broken)
         elif broken:
-            result = self._with_loans(task, part, broken)
+            result = self._with_fallback(task, part, broken)
         else:
             result = self._on_both_seeds(task, part, ())
         self._timeouts[task.name] += result.hint in (TOO_SLOW, BLOCKED)
         return result
 
-    def _broken_needs(self, task: Task) -> tuple[str, ...]:
+    def _failed_dependencies(self, task: Task) -> tuple[str, ...]:
         broken: list[str] = []
         for need in task.needs:
-            broken += self._broken_needs(self.exam.assignment.tasks[need])
+            broken += self._failed_dependencies(self.context.assignment.tasks[need])
             if need in self._results and self._results[need].status != "passed":
                 broken.append(need)
         return tuple(dict.fromkeys(broken))
 
     def _training(self, task: Task, part: Part, broken: tuple[str, ...]) -> PartResult:
-        """Once, on the secret seed, with nothing lent."""
+        """Run a training part once, on the secret seed, with no fallback to the reference."""
         if endless := [need for need in broken if self._timeouts[need]]:
             return PartResult(part.name, "waiting", f"Waits for {', '.join(endless)}.")
-        result = self._attempt(task, part, self.exam.seed, ())
+        result = self._attempt(task, part, self.context.seed, ())
         if broken and result.status == "failed":
             cause = f"It relies on {', '.join(broken)}: put that right first."
             return replace(result, message=f"{result.message.rstrip('.')}. {cause}")
         return result
 
-    def _with_loans(self, task: Task, part: Part, broken: tuple[str, ...]) -> PartResult:
-        """A mistake costs its own task, and not those that call it."""
+    def _with_fallback(self, task: Task, part: Part, broken: tuple[str, ...]) -> PartResult:
+        """Run a part with the reference's version of `broken`, so a mistake costs one task."""
         result = self._on_both_seeds(task, part, broken)
         if result.status == "passed":
             return replace(result, message=f"Judged with a right {', '.join(broken)}.")
@@ -130,43 +132,43 @@ class Judge:
         self._timeouts[task.name] += alone.hint in (TOO_SLOW, BLOCKED)
         return alone if alone.status == "passed" else result
 
-    def _on_both_seeds(self, task: Task, part: Part, borrow: tuple[str, ...]) -> PartResult:
-        visible = self._attempt(task, replace(part, cases=None), PUBLIC_SEED, borrow)
+    def _on_both_seeds(self, task: Task, part: Part, fallback: tuple[str, ...]) -> PartResult:
+        visible = self._attempt(task, replace(part, cases=None), PUBLIC_SEED, fallback)
         if visible.status != "passed":
             return visible
-        hidden = self._attempt(task, part, self.exam.seed, borrow, secret=True)
+        hidden = self._attempt(task, part, self.context.seed, fallback, secret=True)
         if hidden.status == "passed":
             return hidden
         if hidden.hint not in (TOO_SLOW, BLOCKED):
             for seed in _REPLAY_SEEDS:  # look for the same failure on inputs that can be shown
-                if (replay := self._attempt(task, part, seed, borrow)).status != "passed":
+                if (replay := self._attempt(task, part, seed, fallback)).status != "passed":
                     return replay
         message = "Right on the inputs of `wordvec check`, but not on others of the same kind."
         return PartResult(part.name, "failed", message, hidden.hint or DIFFERS, line=hidden.line)
 
     def _attempt(
-        self, task: Task, part: Part, seed: int, borrow: tuple[str, ...], secret: bool = False
+        self, task: Task, part: Part, seed: int, fallback: tuple[str, ...], secret: bool = False
     ) -> PartResult:
-        secret, limits = secret or task.trains, self.exam.limits
-        holder = self.secret if secret else self.public
+        secret, limits = secret or task.trains, self.context.limits
+        worker = self.secret if secret else self.public
         seconds = limits.training_seconds if task.trains else limits.part_seconds
-        expected = self.exam.expected(task, part, seed)
+        expected = self.context.expected(task, part, seed)
 
         def send(request: Message) -> Message:
-            lender = self._lender(borrow) if borrow else None
-            reply = holder.ask(request | {"borrow": borrow}, lender)
-            return censored(reply, self.source) if secret else reply
+            call_reference = self._reference_caller(fallback) if fallback else None
+            reply = worker.ask(request | {"fallback": fallback}, call_reference)
+            return redact_fault(reply, self.source) if secret else reply
 
         def check(student: Student, rng: np.random.Generator) -> None:
             try:
                 with (
-                    holder.allowance(seconds),
-                    self.exam.reference.allowance(seconds) if borrow else nullcontext(),
-                    patience(max(seconds * 4, 20)),
+                    worker.time_limit(seconds),
+                    self.context.reference.time_limit(seconds) if fallback else nullcontext(),
+                    cpu_time_limit(max(seconds * 4, 20)),
                 ):
                     part.check(student, rng)
                     compare(student, task, part, expected)
-            except Stopped as stop:
+            except WorkerStopped as stop:
                 stop.line = own_line(stop.line, self.source) if secret else stop.line
                 raise
             except CheckFailed, GraderFault, WordvecError, OSError:
@@ -175,24 +177,28 @@ class Judge:
                 message = f"The check cannot work with this result ({type(error).__name__})."
                 raise CheckFailed(message, UNUSABLE) from error
 
-        student = Student(self.exam.assignment, send)
+        student = Student(self.context.assignment, send)
         result = run_part(student, task, replace(part, check=check), seed)
         self.vectors = student.vectors or self.vectors
         call = "" if secret else one_line(result.call, 600)
         return replace(result, message=one_line(result.message, 1500), call=call)
 
-    def _lender(self, names: tuple[str, ...]) -> Callable[[Message], Message]:
+    def _reference_caller(self, names: tuple[str, ...]) -> Callable[[Message], Message]:
         refusal = {"fault": "missing", "message": "", "line": ""}
 
-        def lend(call: Message) -> Message:
-            if call["borrowed"] not in names:
+        def call_reference(call: Message) -> Message:
+            if call["reference_function"] not in names:
                 return refusal
-            request = {"function": call["borrowed"], "args": call["args"], "device": "cpu"}
+            request = {
+                "function": call["reference_function"],
+                "args": call["args"],
+                "device": "cpu",
+            }
             try:
-                reply = self.exam.reference.ask(request | {"count_lines": False})
-            except Stopped as stop:
-                stop.line = ""  # it is raised again when the allowance ends
+                reply = self.context.reference.ask(request | {"count_lines": False})
+            except WorkerStopped as stop:
+                stop.line = ""  # it is raised again when the time limit ends
                 return refusal
             return refusal if "fault" in reply else reply  # a fault quotes the reference's line
 
-        return lend
+        return call_reference

@@ -1,4 +1,4 @@
-"""A result can be made to send a check round in circles. Give the check itself a time limit."""
+"""A CPU time limit for the checks themselves, which a malformed result could keep looping."""
 
 import signal
 import sys
@@ -8,21 +8,21 @@ from contextlib import contextmanager
 from typing import Any
 
 
-class OutOfPatience(Exception):
-    pass
+class CheckTimeout(Exception):
+    """A check has used up its CPU time."""
 
 
-def _give_up(*_: Any) -> None:
-    raise OutOfPatience
+def _raise_timeout(*_: Any) -> None:
+    raise CheckTimeout
 
 
 @contextmanager
-def patience(cpu_seconds: float) -> Iterator[None]:
-    """Raise OutOfPatience after so much of this process's CPU time, where signals allow it."""
+def cpu_time_limit(cpu_seconds: float) -> Iterator[None]:
+    """Raise CheckTimeout after so much of this process's CPU time, where signals allow it."""
     if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
         yield
         return
-    before = signal.signal(signal.SIGPROF, _give_up)
+    before = signal.signal(signal.SIGPROF, _raise_timeout)
     signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
     try:
         yield

@@ -1,4 +1,4 @@
-"""The loop of the process that holds a student's module.
+"""The request loop of the process that runs a student's module.
 
 Run as a program, with the module's path, it serves on its standard streams with no confinement.
 """
@@ -13,11 +13,11 @@ from typing import IO, NoReturn
 import numpy as np
 
 from wordvec.checks.calls import Message, Server
-from wordvec_autograder.grading.confinement import borrowing, wire
+from wordvec_autograder.grading.confinement import reference_fallback, wire
 
 
-def settle(scratch: Path) -> None:
-    """Make `scratch` the process's home, and send all that it prints nowhere."""
+def enter_scratch_folder(scratch: Path) -> None:
+    """Make `scratch` the working, home and temporary folder, and discard all output."""
     os.chdir(scratch)
     tempfile.tempdir = str(scratch)
     os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "MPLCONFIGDIR"), str(scratch)))
@@ -28,7 +28,7 @@ def settle(scratch: Path) -> None:
 
 
 def _fix_randomness() -> None:
-    """Code that draws without a seed, as SciPy's `svds` does, still gets one score every time."""
+    """Seed the global generators, so that unseeded code (SciPy's `svds`) gives one score."""
     random.seed(0)
     np.random.seed(0)  # noqa: NPY002
     vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits
@@ -38,14 +38,14 @@ def serve(module: Path, requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
     _fix_randomness()
     server = Server(module)
 
-    def lender(call: Message) -> Message:
+    def call_reference(call: Message) -> Message:
         wire.send(replies, call)
         return wire.receive(requests)
 
     try:
         wire.send(replies, os.getpid())  # on Windows, not that of the process that was started
         while True:
-            reply = borrowing.answer(server, wire.receive(requests), lender)
+            reply = reference_fallback.answer(server, wire.receive(requests), call_reference)
             try:
                 wire.send(replies, reply)
             except wire.BadMessage as error:
@@ -56,5 +56,5 @@ def serve(module: Path, requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
 
 if __name__ == "__main__":
     with os.fdopen(os.dup(0), "rb") as requests, os.fdopen(os.dup(1), "wb") as replies:
-        settle(Path(sys.argv[1]).parent)
+        enter_scratch_folder(Path(sys.argv[1]).parent)
         serve(Path(sys.argv[1]), requests, replies)

@@ -6,7 +6,7 @@ import re
 from wordvec.checks.calls import Message
 from wordvec_autograder.grading.confinement.replies import one_line
 
-_NEUTRAL = {
+_FIXED_MESSAGES = {
     "todo": "the function that is still a stub",
     "load": "it failed on a second try",
     "missing": "is not defined",
@@ -19,13 +19,13 @@ _ERRORS = {name: name for name in dir(builtins) if name.endswith("Error")} | {
 }
 
 
-def censored(reply: Message, source: bytes) -> Message:
+def redact_fault(reply: Message, source: bytes) -> Message:
     """A fault with none of the module's own words: an exception's type, and a line of `source`."""
     if "fault" not in reply:
         return reply
     # The training loop wraps the module's error, and then its type and line are in the message.
     named = (_ERRORS[word] for word in re.findall(r"\w+", reply["message"]) if word in _ERRORS)
-    message = _NEUTRAL.get(reply["fault"]) or next(named, "an exception")
+    message = _FIXED_MESSAGES.get(reply["fault"]) or next(named, "an exception")
     line = own_line(reply["line"] or reply["message"], source)
     return {"fault": reply["fault"], "message": message, "line": line}
 
