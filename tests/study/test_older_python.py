@@ -23,7 +23,7 @@ assert load_corpus("wikipedia").n_passages == 10_025
 Vectors(["cat", "tiger"], [[1, 0], [1, 1]]).save("v.bin.gz")
 assert [score.total for score in evaluate(load_vectors("v.bin.gz")).values()] == [353, 999, 19_544]
 assert {task.status for task in run_checks("a6", exercises=sys.argv[1])} == {"passed"}
-import wordvec_autograder.grading.confinement.inside
+import wordvec_autograder.grading.confinement.module_server
 """
 
 

@@ -12,7 +12,7 @@ from wordvec_autograder.audit.mutation import Mutant, mutants
 from wordvec_autograder.audit.work import SEED, losses
 from wordvec_autograder.course import Course
 from wordvec_autograder.grading.grader import Grader
-from wordvec_autograder.grading.judging.patience import OutOfPatience, patience
+from wordvec_autograder.grading.judging.time_limits import CheckTimeout, cpu_time_limit
 
 
 def equivalents(course: Course, assignment: str) -> dict[str, str]:
@@ -22,7 +22,7 @@ def equivalents(course: Course, assignment: str) -> dict[str, str]:
 
 
 def _give_up(error: BaseException) -> None:
-    if isinstance(error, OutOfPatience):  # the next part would run the same endless loop
+    if isinstance(error, CheckTimeout):  # the next part would run the same endless loop
         raise error
 
 
@@ -33,9 +33,9 @@ def fails_own_checks(assignment: str, mutant: Mutant) -> bool:
     with TemporaryDirectory() as folder:
         Path(folder, module_file(assignment)).write_text(mutant.source)
         try:
-            with patience(2):
+            with cpu_time_limit(2):
                 (result,) = run_checks(assignment, [mutant.function], folder, on_error=_give_up)
-        except OutOfPatience:
+        except CheckTimeout:
             return True
     return result.status != "passed"
 
