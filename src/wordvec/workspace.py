@@ -8,6 +8,7 @@ from pathlib import Path
 from types import ModuleType
 
 from wordvec.errors import WordvecError
+from wordvec.helper_imports import allow_helpers
 
 MODULES = {
     "a1": "a1_counts",
@@ -82,6 +83,7 @@ def load_module(path: Path) -> ModuleType:
     Python's import system is avoided because its bytecode cache goes by size and whole
     seconds, and so can miss a quick edit.
     """
+    allow_helpers(path)
     name = f"wordvec.exercises.{path.stem}"
     module = module_from_spec(ModuleSpec(name, SourceFileLoader(name, str(path))))
     module.__file__ = str(path)

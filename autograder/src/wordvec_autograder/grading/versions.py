@@ -10,7 +10,10 @@ from wordvec_autograder.digests import digest
 
 # The code that a score can depend on.
 _SOURCES = {
-    wordvec: ("checks", "training", "standin", "corpus", "vectors", "backend.py", "workspace.py"),
+    wordvec: (
+        *("checks", "training", "standin", "corpus", "vectors"),
+        *("backend.py", "workspace.py", "helper_imports.py"),
+    ),
     wordvec_autograder: ("grading/judging", "grading/confinement", "grading/grader.py"),
 }
 
