@@ -7,18 +7,20 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from wordvec.errors import WordvecError
+from wordvec.helper_imports import module_and_helpers
 
 
 def _frames_in(path: Path, error: BaseException) -> list[traceback.FrameSummary]:
-    return [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
+    files = module_and_helpers(path)
+    return [f for f in traceback.extract_tb(error.__traceback__) if f.filename in files]
 
 
 def student_line(error: BaseException, path: Path) -> str:
-    """The last line of `path` that ran before `error`, with its number; "" if none did."""
-    if isinstance(error, SyntaxError) and error.filename == str(path):
-        number = error.lineno
+    """The last line of `path` or a helper that ran before `error`; "" if none did."""
+    if isinstance(error, SyntaxError) and error.filename in module_and_helpers(path):
+        path, number = Path(error.filename or ""), error.lineno
     elif frames := _frames_in(path, error):
-        number = frames[-1].lineno
+        path, number = Path(frames[-1].filename), frames[-1].lineno
     else:
         return ""
     return f"{path.name}, line {number}: {linecache.getline(str(path), number or 0).strip()}"

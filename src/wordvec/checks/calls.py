@@ -24,6 +24,7 @@ import numpy as np
 
 from wordvec.backend import array_module, device_module
 from wordvec.blame import describe, student_line, unwritten_function
+from wordvec.helper_imports import module_and_helpers
 from wordvec.workspace import load_module
 
 type Message = dict[str, Any]
@@ -73,8 +74,10 @@ def _same(before: Any, after: Any) -> bool:
 
 @contextmanager
 def _counting_lines(path: Path, count: list[int]) -> Iterator[None]:
+    files = module_and_helpers(path)
+
     def trace(frame: FrameType, event: str, _: Any) -> Any:
-        if frame.f_code.co_filename != str(path):
+        if frame.f_code.co_filename not in files:
             return None
         count[0] += 1
         return trace
