@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 
 from wordvec_autograder.course import SEED_VARIABLE, Course
+from wordvec_autograder.grading.confinement.files import ModuleFiles
 from wordvec_autograder.grading.confinement.launchers import ConfinedLauncher, NoConfinement
 from wordvec_autograder.grading.confinement.limits import Limits
 from wordvec_autograder.grading.confinement.worker import Worker
@@ -36,9 +37,10 @@ def hold(launcher):
     """Makes a Worker for some source. Keywords change its limits."""
     with ExitStack() as stack:
 
-        def make(source, launcher=launcher, **limits):
-            source = textwrap.dedent(source).encode()
-            worker = Worker(launcher, "toy.py", source, replace(Limits(), **limits))
+        def make(source, launcher=launcher, helpers=frozendict(), **limits):
+            helpers = {name: text.encode() for name, text in helpers.items()}
+            files = ModuleFiles("toy.py", textwrap.dedent(source).encode(), helpers)
+            worker = Worker(launcher, files, replace(Limits(), **limits))
             return stack.enter_context(closing(worker))
 
         yield make

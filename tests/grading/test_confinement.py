@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 import textwrap
-from contextlib import closing
+from contextlib import closing, suppress
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from wordvec_autograder.grading.confinement.launchers import (
     Launcher,
     open_launcher,
 )
+from wordvec_autograder.grading.confinement.limits import TimeBudget
 from wordvec_autograder.grading.confinement.worker import WorkerStopped
 
 PRELUDE = "import ctypes, fcntl, os, resource, socket, subprocess, sys, threading, time\n"
@@ -29,9 +30,9 @@ def function(body):
     return f"{PRELUDE}def f(x):\n{textwrap.indent(body, '    ')}\ndef ok(x):\n    return x\n"
 
 
-def call(worker, name="f", argument=None, seconds=5):
+def call(worker, name="f", argument=None, seconds=5, budget=None):
     request = {"function": name, "args": (argument,), "device": "cpu", "count_lines": False}
-    with worker.time_limit(seconds):
+    with worker.time_limit(seconds, budget):
         return worker.ask(request)
 
 
@@ -205,6 +206,26 @@ def test_a_limit_fails_one_call_with_a_reason_and_the_next_is_answered(hold, bod
         call(worker, seconds=0.3)
     assert stop.value.hint.name == hint and stop.value.message.startswith("f ")
     assert call(worker, "ok", 5)["value"] == 5
+
+
+BURN = "end = time.process_time() + 0.05\nwhile time.process_time() < end: pass\n"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [function(BURN), function("time.sleep(0.25)"), PRELUDE + BURN + function("os._exit(0)")],
+    ids=["working", "sleeping", "reloading"],
+)
+def test_calls_that_each_stay_under_their_limit_use_up_the_total(hold, source):
+    worker, budget = hold(source), TimeBudget(0.4)
+    for _ in range(20):
+        with suppress(WorkerStopped):
+            call(worker, budget=budget)
+    assert budget.exhausted
+    with pytest.raises(WorkerStopped) as stop:
+        call(worker, "ok", budget=budget)
+    assert stop.value.hint.name == "out-of-time"
+    assert call(worker, "ok", 5)["value"] == 5  # as the reference must, for the next student
 
 
 def test_time_spent_asleep_is_not_cpu_time(hold):

@@ -6,7 +6,8 @@ import pytest
 from wordvec.checks.common.portability import portable
 from wordvec.checks.expect import expect, expect_close
 from wordvec.checks.runner import PUBLIC_SEED, generator
-from wordvec.checks.tasks import Assignment
+from wordvec.checks.tasks import Assignment, load_assignment
+from wordvec.workspace import MODULES
 from wordvec_autograder.grading.confinement.limits import Limits
 from wordvec_autograder.grading.judging.comparison import agrees
 from wordvec_autograder.grading.judging.judge import GradingContext, Judge
@@ -56,11 +57,11 @@ def toy():
 
 @pytest.fixture
 def judge(hold):
-    def run(source):
-        context = GradingContext(
-            toy(), SECRET, hold(REFERENCE), Limits(part_seconds=0.3, training_seconds=0.3)
-        )
-        results = Judge(context, source.encode(), hold(source), hold(source)).results()
+    def run(source, helpers=frozendict(), **limits):
+        limits = Limits(**{"part_seconds": 0.3, "training_seconds": 0.3} | limits)
+        context = GradingContext(toy(), SECRET, hold(REFERENCE), limits)
+        copies = (hold(source, helpers=helpers) for _ in range(2))
+        results = Judge(context, *copies).results()
         return {result.name: result for result in results}
 
     return run
@@ -95,7 +96,7 @@ def test_a_failure_on_hidden_inputs_alone_shows_none_of_them(judge):
     body = f"if x.sum() == {hidden.sum().item()}: raise ValueError(str(x))\nreturn 2 * x"
     part = judge(with_double(body))["double"].parts[1]
     assert part.status == "failed" and "not on others" in part.message and not part.call
-    assert part.line.startswith("line 3: if x.sum()")
+    assert part.line.startswith("toy.py, line 3: if x.sum()")
 
 
 def test_a_module_cannot_pass_hidden_inputs_on_in_a_later_message(judge):
@@ -127,7 +128,7 @@ def test_a_mistake_does_not_cost_the_task_that_calls_it(judge, body):
     assert results["total"].root_causes == ("double",)
 
 
-def test_a_loan_does_not_hide_a_mistake_of_the_task_itself(judge):
+def test_the_fallback_does_not_hide_a_mistake_of_the_task_itself(judge):
     assert points(judge(with_double("return 3 * x").replace(".sum(", ".max("))) == [0, 0, 0]
 
 
@@ -136,7 +137,7 @@ def test_two_mistakes_that_cancel_keep_what_the_visible_checks_give(judge):
     assert points(judge(source))[:2] == [0, 2]
 
 
-def test_only_a_function_that_the_task_needs_is_lent(judge):
+def test_only_a_function_that_the_task_needs_falls_back(judge):
     body = "return double.func('total', None, double.args[2], x)"
     source = with_double("return 3 * x").replace("return double(x).sum(keepdims=True)", body)
     assert points(judge(source)) == [0, 0, 0]
@@ -145,6 +146,44 @@ def test_only_a_function_that_the_task_needs_is_lent(judge):
 def test_a_result_that_breaks_a_check_is_the_submissions_fault(judge):
     part = judge(REFERENCE.replace("double(x).sum(keepdims=True)", "None"))["total"].parts[0]
     assert (part.status, part.hint.name) == ("failed", "unusable-result")
+
+
+def test_a_mistake_in_a_helper_does_not_cost_the_task_that_calls_it(judge):
+    helpers = {"mine.py": with_double("return 3 * x")}
+    assert points(judge("from mine import double, total", helpers)) == [0, 2, 0]
+
+
+def test_an_error_in_a_helper_on_hidden_inputs_gives_the_helpers_line(judge):
+    helpers = {"mine.py": with_double("if len(x) == 50: raise KeyError(x)\nreturn 2 * x")}
+    part = judge("from mine import double, total", helpers)["trained"].parts[0]
+    assert part.message == "total raised KeyError"
+    assert part.line == "mine.py, line 3: if len(x) == 50: raise KeyError(x)"
+
+
+def test_the_type_of_an_error_is_not_read_from_its_message(judge):
+    body = "if len(x) == 50: raise type('Mine', (Exception,), {})('MemoryError')\nreturn 2 * x"
+    assert judge(with_double(body))["trained"].parts[0].message == "total raised an exception"
+
+
+def test_a_returned_path_is_not_shown(judge, launcher):
+    shown = repr(judge(with_double("return __file__")))
+    assert "toy.py" in shown and launcher.scratch_root.name[:8] not in shown
+
+
+def test_after_the_total_time_earlier_points_stay_and_the_rest_say_why(judge):
+    source = REFERENCE.replace("return double", "while True: pass\n    return double")
+    results = judge(source, part_seconds=1000, total_seconds=1.5)
+    assert points(results) == [4, 0, 0]
+    for part in (*results["total"].parts, *results["trained"].parts):
+        assert (part.status, part.hint.name) == ("failed", "out-of-time")
+        assert "1.5 s allowed for all the tasks" in part.message
+
+
+@pytest.mark.parametrize("assignment", MODULES)
+def test_endless_training_leaves_time_for_the_tasks_after_it(assignment):
+    limits, tasks = Limits(), list(load_assignment(assignment).tasks.values())
+    runs = sum(min(len(task.parts), 2) for task in tasks[:-1] if task.trains)
+    assert limits.total_seconds - runs * limits.training_seconds >= 60
 
 
 def test_replacing_the_assertion_helpers_earns_nothing(judge):

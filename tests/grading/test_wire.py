@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from wordvec_autograder.grading.confinement import wire
-from wordvec_autograder.grading.confinement.replies import checked_reply, one_line
+from wordvec_autograder.grading.confinement.replies import checked_reply, one_line, without_paths
 
 quick = settings(derandomize=True, max_examples=150, deadline=None, database=None)
 dtypes = st.sampled_from(["?", "i1", "u2", "i8", "f4", "f8", ">f8"])
@@ -85,6 +85,8 @@ def test_a_huge_frame_is_refused_before_it_is_read():
     [
         {"fault": "full-marks", "message": "", "line": ""},
         {"fault": np.zeros(2), "message": "", "line": ""},
+        {"fault": "load", "message": "", "error_types": [[]]},
+        {"fault": "load", "message": "", "location": ("toy.py", "1")},
         {"value": 1, "changed": [(5, 0)], "lines": 0},
         {"value": 1, "changed": [1], "lines": 0},
         {"value": 1, "changed": [], "lines": "none"},
@@ -98,3 +100,17 @@ def test_a_reply_of_the_wrong_form_is_refused(reply):
 def test_text_from_a_module_is_short_and_can_be_saved():
     text = one_line("\x1b[2J\ud800\0" + "x" * 10_000)
     assert text.isprintable() and len(text.encode()) < 500
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("No such file: '/srv/grading/wordvec-1/data.txt'", "No such file: '…/data.txt'"),
+        ("from 'numpy' (/opt/lib/numpy/__init__.py)", "from 'numpy' (…/__init__.py)"),
+        (r"denied: 'C:\\Users\\ta\\data.txt'", r"denied: '…\\data.txt'"),
+        ("1/2/3, (a + b)/c/d, x / y and data/words.txt", None),
+        ("See https://numpy.org/doc/stable", None),
+    ],
+)
+def test_paths_are_cut_and_other_slashes_are_not(text, shown):
+    assert without_paths(text) == (shown or text)

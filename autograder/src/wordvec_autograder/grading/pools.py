@@ -1,8 +1,8 @@
 """Where modules are graded: on this machine's cores, or on a Dask cluster."""
 
 import os
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
@@ -18,9 +18,14 @@ _FIRST_WORKER_SECONDS = 60
 class Pool:
     """Grades modules in the background."""
 
-    submit: Callable[[bytes], Future[Outcome]]
+    executor: Executor
+    job: Job
     size: int
     """How many modules it grades at a time."""
+
+    def submit(self, module: bytes, helpers: Mapping[str, bytes] = frozendict()) -> Future[Outcome]:
+        """Start to grade a module, with the student's other files by name."""
+        return self.executor.submit(grade_module, self.job, module, dict(helpers))
 
 
 @contextmanager
@@ -29,7 +34,7 @@ def local_pool(job: Job, workers: int | None) -> Iterator[Pool]:
     size = workers or os.process_cpu_count() or 1
     threads = ThreadPoolExecutor(size)
     try:
-        yield Pool(lambda module: threads.submit(grade_module, job, module), size)
+        yield Pool(threads, job, size)
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
         close_processes(job)
@@ -63,7 +68,7 @@ def cluster_pool(job: Job, address: str) -> Iterator[Pool]:
         tasks = client.get_executor(pure=False)
         try:
             size = sum(client.nthreads().values())
-            yield Pool(lambda module: tasks.submit(grade_module, job, module), size)
+            yield Pool(tasks, job, size)
         finally:
             with suppress(Exception):  # a cluster that has gone needs no tidying
                 tasks.shutdown(wait=False)

@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import threading
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -50,9 +51,10 @@ class _Process:
         )
         self._unsent_job: list[Any] = [asdict(job)]
 
-    def grade(self, module: bytes) -> Outcome:
+    def grade(self, module: bytes, helpers: Mapping[str, bytes]) -> Outcome:
         assert self._popen.stdin and self._popen.stdout
-        for message in (*self._unsent_job, np.frombuffer(module, np.uint8)):
+        arrays = {name: np.frombuffer(source, np.uint8) for name, source in helpers.items()}
+        for message in (*self._unsent_job, (np.frombuffer(module, np.uint8), arrays)):
             wire.send(self._popen.stdin, message)
             reply = wire.receive(self._popen.stdout)
             if isinstance(reply, str):
@@ -72,7 +74,7 @@ _processes: list[_Process] = []
 _lock = threading.Lock()
 
 
-def grade_module(job: Job, module: bytes) -> Outcome:
+def grade_module(job: Job, module: bytes, helpers: Mapping[str, bytes] = frozendict()) -> Outcome:
     """Grade in an idle process, or a new one. A failure of the grader gets one fresh try."""
     for _ in range(_ATTEMPTS):
         with _lock:
@@ -81,7 +83,7 @@ def grade_module(job: Job, module: bytes) -> Outcome:
                 _processes.append(process := _Process(job))
             process.busy = True
         try:
-            outcome = process.grade(module)
+            outcome = process.grade(module, helpers)
         except EOFError, ConnectionError, wire.BadMessage:
             outcome = Outcome("grader-failed", "The grader's process died. Run it again.")
         if outcome.status == "graded":
@@ -129,7 +131,9 @@ def _serve(requests: IO[bytes], outcomes: IO[bytes]) -> None:
     with grader:
         wire.send(outcomes, None)
         while True:
-            wire.send(outcomes, grader.grade(wire.receive(requests).tobytes()).to_json())
+            module, arrays = wire.receive(requests)
+            helpers = {name: array.tobytes() for name, array in arrays.items()}
+            wire.send(outcomes, grader.grade(module.tobytes(), helpers).to_json())
 
 
 if __name__ == "__main__":

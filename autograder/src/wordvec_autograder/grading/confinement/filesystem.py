@@ -8,11 +8,13 @@ import sys
 import sysconfig
 from collections.abc import Iterator
 from dataclasses import dataclass
-from importlib.machinery import PathFinder
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any
 
 from landlock import FSAccess, Ruleset
+
+from wordvec.helper_imports import TopLevelFinder
 
 # What installing `wordvec` brings and a module may well import, down to a plot made to debug.
 PACKAGES = (
@@ -108,7 +110,7 @@ def restrict(readable: ReadList, scratch: Path) -> None:
 
 
 def refuse_unlisted_imports() -> None:
-    """From now on only PACKAGES and the standard library can be imported.
+    """From now on only PACKAGES, the standard library and the student's files can be imported.
 
     Call it before SciPy is imported. That loads pytest and others if they are installed, and a
     module that imports one would then pass on some machines and fail on the rest.
@@ -120,11 +122,15 @@ class _UnlistedPackages:
     """An import finder that raises ModuleNotFoundError, so `try: import cupy` still works."""
 
     @staticmethod
-    def find_spec(name: str, path: Any, target: Any = None) -> None:
-        known = name in PACKAGES or name in sys.stdlib_module_names or name.startswith("_")
-        if path is None and not known:
-            raise ModuleNotFoundError(
-                f"{name} cannot be imported when your work is graded. Use NumPy, SciPy and the "
-                "standard library",
-                name=name,
-            )
+    def find_spec(name: str, path: Any, target: Any = None) -> ModuleSpec | None:
+        if path is not None or name in PACKAGES or name in sys.stdlib_module_names:
+            return None
+        if helper := TopLevelFinder.find_spec(name, path):
+            return helper
+        if name.startswith("_"):  # the private modules of the libraries
+            return None
+        raise ModuleNotFoundError(
+            f"{name} cannot be imported when your work is graded. Use NumPy, SciPy and the "
+            f"standard library. If {name}.py is a file of your own, hand it in with your module",
+            name=name,
+        )

@@ -44,6 +44,8 @@ def _prepare(preload: list[str]) -> Callable[[Path, Limits], None]:
 
     def confine(scratch: Path, limits: Limits) -> None:
         libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        with suppress(OSError):  # short of memory, the kernel then kills this and not the grader
+            Path("/proc/self/oom_score_adj").write_text("1000")
         mapped = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
         _limit(resource.RLIMIT_AS, mapped + limits.memory_bytes)
         _limit(resource.RLIMIT_FSIZE, limits.disk_bytes)

@@ -14,6 +14,7 @@ from typing import IO, Any
 
 from wordvec.errors import WordvecError
 from wordvec_autograder.grading.confinement import wire
+from wordvec_autograder.grading.confinement.files import has_room
 from wordvec_autograder.grading.confinement.limits import Limits
 
 ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")}
@@ -31,6 +32,16 @@ class NoConfinement(WordvecError):
             f"Submissions cannot be confined here ({cause}), so none was run. Grade on Linux "
             "5.13 or later with Landlock and libseccomp2, in a container or WSL2 if need be. "
             "--trust-submissions runs them unconfined, with all your rights."
+        )
+
+
+class NoRoom(WordvecError):
+    """The temporary folder is too full to grade in."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            f"The temporary folder cannot be written to, or has under {Limits().disk_bytes >> 20} "
+            "MB free, so nobody was graded. Make room there, or name another in TMPDIR."
         )
 
 
@@ -71,6 +82,7 @@ def _clean_environment() -> dict[str, str]:
         "PYTHONHASHSEED": "0",
         "PYTHONBREAKPOINT": "0",
         "MPLBACKEND": "agg",
+        "MALLOC_ARENA_MAX": "1",  # else each thread reserves 64 MB of the memory limit
         **ONE_THREAD,
     }
 
@@ -79,8 +91,14 @@ class Launcher:
     """Starts a plain interpreter for each module. It has the instructor's rights."""
 
     def __init__(self) -> None:
-        self._root = tempfile.TemporaryDirectory(prefix="wordvec-", ignore_cleanup_errors=True)
+        try:
+            self._root = tempfile.TemporaryDirectory(prefix="wordvec-", ignore_cleanup_errors=True)
+        except OSError as error:
+            raise NoRoom from error
         self.scratch_root = Path(self._root.name).resolve()
+        if not has_room(self.scratch_root, Limits()):
+            self._root.cleanup()
+            raise NoRoom
 
     def start(self, module: Path, limits: Limits) -> Child:
         command = python_command(

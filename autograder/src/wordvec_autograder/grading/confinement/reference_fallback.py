@@ -5,6 +5,7 @@ reply. The reference's source stays in another process.
 """
 
 import inspect
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -13,6 +14,7 @@ import numpy as np
 
 from wordvec.backend import array_module, to_host
 from wordvec.checks.calls import Message, Server, map_leaves
+from wordvec.helper_imports import PACKAGE
 
 type ReferenceCaller = Callable[[Message], Message]
 """Answers {"reference_function": name, "args": args} as `Server` answers a call."""
@@ -23,15 +25,22 @@ def answer(server: Server, request: Message, call_reference: ReferenceCaller) ->
     names = request.get("fallback", ())
     if not names or server.module is None:
         return server(request)
-    namespace = vars(server.module)
-    own = {name: namespace.get(name) for name in names}
-    namespace |= {
-        name: partial(_call_reference_version, name, own[name], call_reference) for name in names
-    }
+    # A helper may define or import the function too, and call it under its own global name.
+    modules = [module for name, module in sys.modules.items() if name.startswith(f"{PACKAGE}.")]
+    own = {name: vars(server.module).get(name) for name in names}
+    replaced = [
+        (vars(module), name)
+        for module in modules
+        for name in names
+        if vars(module).get(name) is own[name]
+    ]
+    for namespace, name in replaced:
+        namespace[name] = partial(_call_reference_version, name, own[name], call_reference)
     try:
         return server(request)
     finally:
-        namespace |= own
+        for namespace, name in replaced:
+            namespace[name] = own[name]
 
 
 def _call_reference_version(

@@ -10,11 +10,12 @@ from pathlib import Path
 from wordvec.checks.calls import Message
 from wordvec.checks.tasks import CheckFailed, Hint
 from wordvec_autograder.grading.confinement import wire
+from wordvec_autograder.grading.confinement.files import ModuleFiles, has_room
 from wordvec_autograder.grading.confinement.launchers import Child, GraderFault, Launcher
-from wordvec_autograder.grading.confinement.limits import Limits
+from wordvec_autograder.grading.confinement.limits import Limits, TimeBudget
 from wordvec_autograder.grading.confinement.reference_fallback import ReferenceCaller
-from wordvec_autograder.grading.confinement.replies import checked_reply
-from wordvec_autograder.grading.confinement.watchdog import TOO_MUCH_MEMORY, Watchdog
+from wordvec_autograder.grading.confinement.replies import checked_reply, one_line
+from wordvec_autograder.grading.confinement.watchdog import OUT_OF_TIME, TOO_MUCH_MEMORY, Watchdog
 
 EXITS = Hint("exits", "Return the result. Do not call `exit`, `quit` or `os._exit`.")
 CRASHES = Hint("crashes", "Look for runaway recursion, or for `ctypes` or `as_strided`.")
@@ -29,23 +30,26 @@ class WorkerStopped(CheckFailed):
 
 
 class Worker:
-    """Holds `source` as `file_name` in a scratch folder of its own, from the first request on."""
+    """Runs a module in a process and a scratch folder of its own, from the first request on."""
 
-    def __init__(self, launcher: Launcher, file_name: str, source: bytes, limits: Limits) -> None:
-        self._launcher, self._limits = launcher, limits
-        self._file_name, self._source = file_name, source
+    def __init__(self, launcher: Launcher, files: ModuleFiles, limits: Limits) -> None:
+        self._launcher, self._files, self._limits = launcher, files, limits
         self._running: tuple[Child, Watchdog, Path] | None = None
         self._load_fault: Message | None = None
         self._stopped: WorkerStopped | None = None
         self._seconds = limits.part_seconds
+        self._budget: TimeBudget | None = None
         self._caller = ""
 
     @contextmanager
-    def time_limit(self, seconds: float) -> Iterator[None]:
-        """So many CPU seconds for all the requests inside. After a stop, the rest fail at once."""
-        self._seconds, self._stopped = seconds, None
+    def time_limit(self, seconds: float, budget: TimeBudget | None = None) -> Iterator[None]:
+        """Allow so many CPU seconds for all the requests inside, and charge them to `budget`.
+
+        After the process has been stopped, the remaining requests fail at once.
+        """
+        self._seconds, self._budget, self._stopped = seconds, budget, None
         if self._running:
-            self._running[1].allow(seconds)
+            self._running[1].allow(seconds, budget)
             if self._running[1].violation:
                 self.close()
         try:
@@ -56,6 +60,7 @@ class Worker:
                 self._running[1].inspect()
                 if violation := self._running[1].violation:
                     self._stop(self._caller, violation)
+                self._require_room()
             if self._stopped:
                 raise self._stopped
 
@@ -69,7 +74,7 @@ class Worker:
             return self._load_fault
         self._caller = request.get("function", "Training")
         reply = self._exchange(request, call_reference)
-        if reply.get("fault") == "exception" and "MemoryError" in reply["message"][:20]:
+        if reply.get("fault") == "exception" and "MemoryError" in reply["error_types"]:
             message = f"asked for over {self._limits.memory_bytes >> 20} MB of memory"
             raise self._stop(self._caller, CheckFailed(message, TOO_MUCH_MEMORY, reply["line"]))
         return reply
@@ -87,20 +92,27 @@ class Worker:
 
     def _start(self) -> None:
         scratch = Path(tempfile.mkdtemp(dir=self._launcher.scratch_root))
-        (scratch / self._file_name).write_bytes(self._source)
-        child = self._launcher.start(scratch / self._file_name, self._limits)
-        watchdog = Watchdog(child.await_ready(), scratch, self._limits)
+        try:
+            child = self._launcher.start(self._files.write(scratch), self._limits)
+            pid = child.await_ready()
+        except BaseException:
+            shutil.rmtree(scratch, ignore_errors=True)
+            raise
+        watchdog = Watchdog(pid, scratch, self._limits, self._files.contents.values(), self._budget)
         self._running, self._caller = (child, watchdog, scratch), "the code outside your functions"
         try:
             reply = self._exchange(LOAD, None)
         except WorkerStopped as stop:
+            if stop.hint == OUT_OF_TIME:  # nothing is wrong with the loading itself
+                raise
             self._stopped = None
-            reply = {"fault": "load", "message": stop.message, "line": ""}
+            reply = {"fault": "load", "message": stop.message, "line": "", "error_types": []}
         if "fault" in reply:
+            self._require_room()
             self._load_fault = reply
             self.close()
         else:
-            watchdog.allow(self._seconds)
+            watchdog.allow(self._seconds, self._budget)
 
     def _exchange(self, request: Message, call_reference: ReferenceCaller | None) -> Message:
         assert self._running
@@ -122,7 +134,7 @@ class Worker:
                             call_reference({"reference_function": name, "args": args})
                         )
                     case _:
-                        return checked_reply(reply, request)
+                        return self._checked(reply, request)
         except wire.BadMessage:
             garbled = CheckFailed("sent the grader something that is not a result", GARBLED_REPLY)
             raise self._stop(self._caller, garbled) from None
@@ -133,7 +145,26 @@ class Worker:
             self.close()  # its next reply would be taken for that of another request
             raise
 
+    def _checked(self, reply: object, request: Message) -> Message:
+        checked = checked_reply(reply, request)
+        if "fault" in checked:
+            checked["line"] = one_line(self._files.quote(checked.pop("location")))
+        return checked
+
+    def _require_room(self) -> None:
+        """Raise GraderFault if the disk is full, as the module may have failed for that alone.
+
+        The disk is asked, and not the module, which may have caught the error or made one up.
+        """
+        if self._running and not has_room(self._launcher.scratch_root, self._limits):
+            watchdog = self._running[1]
+            watchdog.inspect()
+            if not watchdog.violation:  # else the module is at fault, and may have filled it
+                self.close()
+                raise GraderFault("the temporary folder is full")
+
     def _stop(self, caller: str, violation: CheckFailed | None) -> WorkerStopped:
+        self._require_room()
         code = self.close()
         violation = violation or _exit_failure(code)
         self._stopped = WorkerStopped(

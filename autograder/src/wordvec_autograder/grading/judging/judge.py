@@ -4,6 +4,7 @@ A part must pass on the public seed, then on the secret one, then agree with the
 module runs in two processes. One sees only public inputs, and feedback quotes only that one.
 """
 
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
@@ -25,9 +26,9 @@ from wordvec.checks.student import Student
 from wordvec.checks.tasks import Assignment, CheckFailed, Hint, Part, Task
 from wordvec.errors import WordvecError
 from wordvec_autograder.grading.confinement.launchers import GraderFault
-from wordvec_autograder.grading.confinement.limits import Limits
-from wordvec_autograder.grading.confinement.replies import one_line
-from wordvec_autograder.grading.confinement.watchdog import BLOCKED, TOO_SLOW
+from wordvec_autograder.grading.confinement.limits import Limits, TimeBudget
+from wordvec_autograder.grading.confinement.replies import one_line, without_paths
+from wordvec_autograder.grading.confinement.watchdog import BLOCKED, OUT_OF_TIME, TOO_SLOW
 from wordvec_autograder.grading.confinement.worker import Worker, WorkerStopped
 from wordvec_autograder.grading.judging.comparison import (
     DIFFERS,
@@ -35,13 +36,14 @@ from wordvec_autograder.grading.judging.comparison import (
     compare,
     expected_results,
 )
-from wordvec_autograder.grading.judging.redaction import own_line, redact_fault
+from wordvec_autograder.grading.judging.redaction import redact_fault
 from wordvec_autograder.grading.judging.time_limits import cpu_time_limit
 
 UNUSABLE = Hint("unusable-result", "Compare what you return with the docstring's Returns.")
 
 _REPLAY_SEEDS = range(PUBLIC_SEED, PUBLIC_SEED + 4)
 _TIMEOUTS_PER_TASK = 2
+_MIN_CHECK_SECONDS = 20
 
 
 @dataclass
@@ -73,7 +75,6 @@ class Judge:
     """Judges one submission, which `public` and `secret` each hold a copy of."""
 
     context: GradingContext
-    source: bytes
     public: Worker
     secret: Worker
     vectors: Any = None
@@ -81,14 +82,24 @@ class Judge:
     _results: dict[str, TaskResult] = field(default_factory=dict)
     _timeouts: Counter[str] = field(default_factory=Counter)
 
+    def __post_init__(self) -> None:
+        self._budget = TimeBudget(self.context.limits.total_seconds)
+
     def results(self) -> Iterator[TaskResult]:
         """Grade every task, in order."""
         unused = Student(self.context.assignment, self.public.ask)
         for result in run_tasks(unused, judge=lambda _, task, part: self._part(task, part)):
+            if self._budget.exhausted:
+                parts = (
+                    self._out_of_time(p.name) if p.status == "waiting" else p for p in result.parts
+                )
+                result = replace(result, parts=tuple(parts))
             self._results[result.name] = result
             yield result
 
     def _part(self, task: Task, part: Part) -> PartResult:
+        if self._budget.exhausted:
+            return self._out_of_time(part.name)
         if self._timeouts[task.name] >= _TIMEOUTS_PER_TASK:
             message = "Not tried, as this task has already run out of time twice."
             return PartResult(part.name, "failed", message, TOO_SLOW)
@@ -100,7 +111,14 @@ class Judge:
         else:
             result = self._on_both_seeds(task, part, ())
         self._timeouts[task.name] += result.hint in (TOO_SLOW, BLOCKED)
+        if result.status != "passed" and self._budget.exhausted:
+            return self._out_of_time(part.name)
         return result
+
+    def _out_of_time(self, part: str) -> PartResult:
+        seconds = self.context.limits.total_seconds
+        message = f"Not graded, as your code had used the {seconds:g} s allowed for all the tasks."
+        return PartResult(part, "failed", message, OUT_OF_TIME)
 
     def _failed_dependencies(self, task: Task) -> tuple[str, ...]:
         broken: list[str] = []
@@ -149,28 +167,30 @@ class Judge:
     def _attempt(
         self, task: Task, part: Part, seed: int, fallback: tuple[str, ...], secret: bool = False
     ) -> PartResult:
+        if self._budget.exhausted:
+            return self._out_of_time(part.name)
         secret, limits = secret or task.trains, self.context.limits
         worker = self.secret if secret else self.public
         seconds = limits.training_seconds if task.trains else limits.part_seconds
         expected = self.context.expected(task, part, seed)
 
+        budget, reference = self._budget, self.context.reference
+        check_seconds = max(min(seconds * 4, budget.remaining), _MIN_CHECK_SECONDS)
+
         def send(request: Message) -> Message:
             call_reference = self._reference_caller(fallback) if fallback else None
             reply = worker.ask(request | {"fallback": fallback}, call_reference)
-            return redact_fault(reply, self.source) if secret else reply
+            return redact_fault(reply) if secret else reply
 
         def check(student: Student, rng: np.random.Generator) -> None:
             try:
                 with (
-                    worker.time_limit(seconds),
-                    self.context.reference.time_limit(seconds) if fallback else nullcontext(),
-                    cpu_time_limit(max(seconds * 4, 20)),
+                    worker.time_limit(seconds, budget),
+                    reference.time_limit(seconds, budget) if fallback else nullcontext(),
+                    cpu_time_limit(check_seconds),
                 ):
                     part.check(student, rng)
                     compare(student, task, part, expected)
-            except WorkerStopped as stop:
-                stop.line = own_line(stop.line, self.source) if secret else stop.line
-                raise
             except CheckFailed, GraderFault, WordvecError, OSError:
                 raise
             except Exception as error:  # the reference passes, so the result is to blame
@@ -178,10 +198,13 @@ class Judge:
                 raise CheckFailed(message, UNUSABLE) from error
 
         student = Student(self.context.assignment, send)
+        started = time.thread_time()
         result = run_part(student, task, replace(part, check=check), seed)
+        budget.spend(time.thread_time() - started)  # a huge result makes the check itself slow
         self.vectors = student.vectors or self.vectors
-        call = "" if secret else one_line(result.call, 600)
-        return replace(result, message=one_line(result.message, 1500), call=call)
+        call = "" if secret else one_line(without_paths(result.call), 600)
+        message = one_line(without_paths(result.message), 1500)  # it may quote a returned value
+        return replace(result, message=message, call=call)
 
     def _reference_caller(self, names: tuple[str, ...]) -> Callable[[Message], Message]:
         refusal = {"fault": "missing", "message": "", "line": ""}
@@ -199,6 +222,8 @@ class Judge:
             except WorkerStopped as stop:
                 stop.line = ""  # it is raised again when the time limit ends
                 return refusal
+            if reply.get("fault") == "load":
+                raise GraderFault("the reference does not load")
             return refusal if "fault" in reply else reply  # a fault quotes the reference's line
 
         return call_reference
