@@ -82,7 +82,7 @@ def assert_whole(run):
 def changed_course(run, tmp_path, monkeypatch):
     """Makes a course whose first written question and answer have been edited. No code is run."""
     outcomes = {record.submission.module: record.outcome for record in run.records()}
-    monkeypatch.setattr(pools, "grade_module", lambda _, module: outcomes[module])
+    monkeypatch.setattr(pools, "grade_module", lambda _, module, __: outcomes[module])
 
     def make(change):
         course = Course.find()

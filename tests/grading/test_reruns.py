@@ -48,7 +48,7 @@ def rerun(root, course, monkeypatch):
     """Runs again, with the first run's outcomes in place of grader processes."""
     known = {r.submission.module: r.outcome for r in RunFolder.open(root / "out").records()}
     failure = Outcome("grader-failed", "It broke.")
-    monkeypatch.setattr(pools, "grade_module", lambda _, module: known.get(module, failure))
+    monkeypatch.setattr(pools, "grade_module", lambda _, module, __: known.get(module, failure))
     return lambda course=course, name="a1", out="out": grade_class(
         course, name, root / "work", root / out, Options()
     )
