@@ -17,9 +17,16 @@ from support.classroom import MODULE, A, lay_out
 from wordvec.checks.tasks import load_assignment
 from wordvec.corpus import cache_folder
 from wordvec.corpus.loading import fill_cache
+from wordvec.errors import WordvecError
+from wordvec.workspace import MODULES, module_file
 from wordvec_autograder.course import Course
 from wordvec_autograder.course.samples import sample_modules
 from wordvec_autograder.frontends.gradescope.bundle import write_bundle
+from wordvec_autograder.frontends.gradescope.memory import (
+    DEFAULT_CONTAINER_BYTES,
+    container_limits,
+    container_memory,
+)
 from wordvec_autograder.grading.grader import Grader
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
@@ -89,6 +96,45 @@ def test_the_scores_are_those_of_run_and_the_seed_is_out_of_reach(root):
     ]
     assert any("Hint" in test["output"] for test in results["tests"])
     assert {test["output_format"] for test in results["tests"]} == {"text"}
+
+
+def test_a_memory_hog_is_stopped_at_the_containers_limit(root):
+    status, results = submit(root, {MODULE: sample_modules(Course.find(), A)["memory-hog"]})
+    limit = container_limits(container_memory()).memory_bytes
+    assert status == 0 and results["score"] > 0
+    assert f"over {limit >> 20} MB" in results["tests"][0]["output"]
+
+
+@pytest.mark.parametrize(
+    ("files", "megabytes"),
+    [
+        ({"memory.max": 900 << 20}, 900),
+        ({"memory.max": "max", "a/memory.max": 800 << 20, "a/b/memory.max": 900 << 20}, 800),
+        ({"memory/c/memory.limit_in_bytes": 1000 << 20}, 1000),
+        ({"memory.max": "max", "memory/memory.limit_in_bytes": 2**63 - 4096}, 768),
+        ({}, 768),
+    ],
+)
+def test_the_containers_memory_is_read_from_its_cgroup(tmp_path, files, megabytes):
+    files = {f"sys/fs/cgroup/{name}": f"{value}\n" for name, value in files.items()}
+    lay_out(tmp_path, files | {"proc/self/cgroup": "4:memory:/c\n0::/a/b\n"})
+    assert container_memory(tmp_path) == megabytes << 20
+
+
+def test_the_limit_fits_the_container():
+    assert container_limits(768 << 20).memory_bytes == 224 << 20
+    assert container_limits(6 << 30).memory_bytes == 1 << 30
+    with pytest.raises(WordvecError, match="768 MB or more"):
+        container_limits(384 << 20)
+
+
+@pytest.mark.parametrize("assignment", MODULES)
+def test_right_work_earns_everything_in_the_default_container(assignment):
+    course = Course.find()
+    module = (course.solutions / "model_written/loops" / module_file(assignment)).read_bytes()
+    module += b"\nimport matplotlib.pyplot, scipy.stats\n"
+    with Grader(course, assignment, limits=container_limits(DEFAULT_CONTAINER_BYTES)) as grader:
+        assert grader.grade(module).score == load_assignment(assignment).points
 
 
 def test_a_wrong_upload_is_told_why(root):

@@ -9,6 +9,7 @@ from wordvec.cli.shell import new_app, run
 from wordvec.errors import WordvecError
 from wordvec.files import atomic_write
 from wordvec_autograder.course import Course
+from wordvec_autograder.frontends.gradescope.memory import container_limits, container_memory
 from wordvec_autograder.grading.grader import Grader
 from wordvec_autograder.submissions import read_submission
 
@@ -25,7 +26,9 @@ def results(assignment: str, folder: Path, trust: bool) -> dict[str, Any]:
     if work.module is None:
         advice = f"Upload the file that `wordvec pack {assignment}` makes."
         return top | {"score": 0, "output": "\n".join([work.reason, *work.notes, advice])}
-    with Grader(Course.find(), assignment, trust) as grader:
+    with Grader(
+        Course.find(), assignment, trust, limits=container_limits(container_memory())
+    ) as grader:
         outcome = grader.grade(work.module)
     if outcome.status != "graded":
         raise WordvecError(outcome.reason)
