@@ -1,13 +1,18 @@
 import ast
 import json
+import os
 import re
 import shutil
+import subprocess
+import sys
 
 import pytest
 
 from wordvec.checks.tasks import load_assignment
 from wordvec.errors import WordvecError
 from wordvec.workspace import EXERCISES, MODULES, notebook_file
+from wordvec_autograder.course import SEED_VARIABLE, Course
+from wordvec_autograder.course.edition import write_edition
 from wordvec_autograder.course.release.checkout import (
     find_checkout,
     release_into,
@@ -123,3 +128,53 @@ def test_release_needs_a_checkout(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(WordvecError, match="not inside a checkout"):
         find_checkout()
+
+
+def paste_pictures(cells):
+    """Add cells in which all that is marked PRIVATE belongs to an answer, and PUBLIC does not."""
+
+    def add(source, pictures=(), kind="markdown", **roles):
+        marks = {"grade": False, "solution": False, "locked": False, "task": False} | roles
+        marks |= {"grade_id": f"added_{len(cells)}", "schema_version": 3, "points": 1}
+        cell = {"cell_type": kind, "id": f"added-{len(cells)}", "source": source, "metadata": {}}
+        if roles:
+            cell["metadata"] = {"nbgrader": marks, "note": "PRIVATE"}
+        if kind == "code":
+            printed = {"output_type": "stream", "name": "stdout", "text": "PRIVATE"}
+            cell |= {"execution_count": 1, "outputs": [printed]}
+        else:
+            cell["attachments"] = {name: {"image/png": data} for name, data in pictures.items()}
+        cells.append(cell)
+
+    answer, both = {"grade": True, "solution": True}, {"q.png": "PUBLIC", "q": "PRIVATE"}
+    question, model = "![](attachment:q.png)\n", "\n![](attachment:q)\n"
+    add(model, {"q": "PRIVATE"}, **answer)
+    add(f"{question}### BEGIN SOLUTION{model}### END SOLUTION", both, **answer)
+    add(f"{question}=== BEGIN MARK SCHEME{model}=== END MARK SCHEME", both, task=True, locked=True)
+    add('<img src="attachment:my%20q.png">', {"my q.png": "PUBLIC", "left-over.png": "PRIVATE"})
+    add("print(1)", kind="code", **answer)
+
+
+@pytest.mark.parametrize("route", ["release", "edition", "nbgrader"])
+def test_an_answers_pictures_are_not_released_and_a_questions_are(checkout, course, route):
+    edit_cells(checkout / SOURCE, paste_pictures)
+    if route == "release":
+        release_into(checkout, ["a1"])
+        released = checkout / NOTEBOOK
+    elif route == "edition":
+        write_edition(Course(checkout / "solutions", course.seed_file), checkout / "out", ["a1"])
+        released = checkout / "out" / NOTEBOOK
+    else:
+        (checkout / "nbgrader_config.py").write_text(
+            "from pathlib import Path\n"
+            "from wordvec_autograder.frontends.nbgrader_plugins.config import configure\n"
+            "configure(c := get_config(), Path.cwd())\n"
+            "c.CourseDirectory.source_directory = 'solutions/notebooks'\n"
+        )
+        command = [sys.executable, "-m", "nbgrader", "generate_assignment", "a1"]
+        environment = os.environ | {SEED_VARIABLE: str(course.seed_file)}
+        subprocess.run(command, cwd=checkout, env=environment, check=True)
+        released = checkout / "release/a1/a1.ipynb"
+    assert "PRIVATE" not in released.read_text()
+    assert released.read_text().count("PUBLIC") == 3
+    assert (checkout / SOURCE).read_text().count("PRIVATE") == 9

@@ -1,12 +1,16 @@
 """Turn a source notebook into the one that students open, with nbgrader's preprocessors."""
 
 import copy
+import html
+import re
 from pathlib import Path
+from urllib.parse import unquote
 
 import nbformat
 from nbformat import NotebookNode
 from nbgrader import preprocessors, utils
 from nbgrader.nbgraderformat import ValidationError
+from traitlets.config import Config
 
 from wordvec.checks.tasks import Assignment
 from wordvec.errors import WordvecError
@@ -21,6 +25,7 @@ _STEPS = (
     preprocessors.ComputeChecksums,
     preprocessors.CheckCellMetadata,
 )
+_NBGRADER_METADATA = ("nbgrader", "deletable", "editable")
 
 
 def is_test(cell: NotebookNode) -> bool:
@@ -49,14 +54,43 @@ def read_source(path: Path, assignment: Assignment) -> NotebookNode:
 
 
 def released_notebook(source: NotebookNode) -> NotebookNode:
+    """The notebook that students get, without model answers, mark schemes or hidden tests."""
     notebook = copy.deepcopy(source)
     try:
         for step in _STEPS:
-            notebook, _ = step().preprocess(notebook, {})
+            notebook, _ = step(config=release_config()).preprocess(notebook, {})
     except (RuntimeError, ValidationError) as error:
         raise WordvecError(f"nbgrader refuses the source notebook: {error}") from error
+    remove_answer_data(notebook, source)
     return notebook
 
 
+def release_config() -> Config:
+    """Let a mark scheme hold a picture, which nbgrader refuses and `remove_answer_data` removes."""
+    return Config({"ClearMarkScheme": {"check_attachment_leakage": False}})
+
+
+def remove_answer_data(released: NotebookNode, source: NotebookNode) -> None:
+    """Remove what nbgrader leaves of the text that it took out: attachments and metadata."""
+    originals = {cell.source for cell in source.cells}
+    released.metadata.pop("widgets", None)  # the saved outputs of widgets
+    for cell in released.cells:
+        if utils.is_solution(cell) or cell.source not in originals:
+            for key in cell.metadata.keys() - _NBGRADER_METADATA:
+                del cell.metadata[key]
+        # In every cell: Jupyter can keep a picture after its text was moved to another cell.
+        attachments = cell.pop("attachments", {})
+        if shown := {name: data for name, data in attachments.items() if _shows(cell, name)}:
+            cell.attachments = shown
+
+
+def _shows(cell: NotebookNode, attachment: str) -> bool:
+    """Whether the cell's text refers to the attachment, in Markdown or HTML."""
+    reference = re.compile(rf"attachment:{re.escape(attachment)}(?![\w.%-])")
+    decoded = unquote(html.unescape(re.sub(r"\\(\W|_)", r"\1", cell.source)))
+    return any(map(reference.search, (cell.source, decoded)))
+
+
 def notebook_text(notebook: NotebookNode) -> str:
+    """The notebook as the contents of its file."""
     return f"{nbformat.writes(notebook)}\n"
