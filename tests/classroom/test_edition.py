@@ -16,7 +16,7 @@ from support.classroom import MODULE, NOTEBOOK, A, lay_out, solution
 from wordvec.errors import WordvecError
 from wordvec.workspace import EXERCISES, MODULES, module_file
 from wordvec_autograder.course import Course
-from wordvec_autograder.course.edition import write_edition, zip_edition
+from wordvec_autograder.course.edition import has_all_checks, write_edition, zip_edition
 from wordvec_autograder.course.edition.package import project
 from wordvec_autograder.frontends.cli import app
 
@@ -154,6 +154,27 @@ def test_an_edition_for_the_exchange_has_every_check_and_keeps_them(tmp_path):
         assert CliRunner().invoke(app, command, catch_exceptions=False).exit_code == 0
     shutil.unpack_archive(tmp_path / "edition.zip", tmp_path / "unzipped")
     assert checked(tmp_path / "edition") == checked(tmp_path / "unzipped/edition") == [*MODULES]
+
+
+@pytest.mark.parametrize("recorded", [True, False], ids=["new", "earlier release"])
+@pytest.mark.parametrize("all_checks", [True, False])
+def test_the_choice_of_checks_outlasts_a_new_assignment(
+    tmp_path, monkeypatch, all_checks, recorded
+):
+    write_edition(Course.find(), tmp_path, [A], all_checks)
+    if not recorded:
+        (tmp_path / ".wordvec/edition.json").unlink()
+    before = checked(tmp_path)
+    monkeypatch.setitem(MODULES, "a7", "a7_new")
+    write_edition(Course.find(), tmp_path, [A])
+    assert checked(tmp_path) == before
+    assert has_all_checks(tmp_path) is all_checks
+
+
+def test_holding_every_assignment_is_not_asking_for_all_checks(whole, tmp_path):
+    assert not has_all_checks(whole)
+    write_edition(Course.find(), tmp_path, [], all_checks=True)
+    assert has_all_checks(tmp_path)
 
 
 def test_installed_from_a_wheel_it_takes_its_needs_from_the_metadata(tmp_path):

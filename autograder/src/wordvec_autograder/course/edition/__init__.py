@@ -1,5 +1,6 @@
 """The student edition: a workspace that pip can install, made from the instructor's own course."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -11,13 +12,15 @@ from pathlib import Path
 from wordvec.errors import WordvecError
 from wordvec.files import atomic_write
 from wordvec.handout import init_workspace
-from wordvec.workspace import EXERCISES, MODULES, module_file
+from wordvec.workspace import EXERCISES, MODULES, module_file, notebook_file
 from wordvec_autograder.course import Course
-from wordvec_autograder.course.edition.package import checks_folder, package_files, pyproject
+from wordvec_autograder.course.edition.package import package_files, pyproject
 from wordvec_autograder.course.release.checkout import student_files
 
 _GIVEN_LIST = Path(".wordvec/given.txt")
 """The files that belong to the edition and not to the student. It marks a folder as an edition."""
+_OPTIONS = Path(".wordvec/edition.json")
+"""The options that the edition was made with."""
 _CONFIGURE = "\n\nconfigure_student(get_config(), Path(__file__).resolve().parent)  # noqa: F821\n"
 
 
@@ -34,7 +37,9 @@ def write_edition(
             f"{folder} holds other files, and is not a student edition. Name a new folder."
         )
     names = _assignments_to_include(course, folder, assignments)
-    given = _given_files([*MODULES] if all_checks or has_all_checks(folder) else names)
+    all_checks = all_checks or has_all_checks(folder)
+    given = {_OPTIONS: json.dumps({"all_checks": all_checks}).encode()}
+    given |= _given_files([*MODULES] if all_checks else names)
     work = {path: text.encode() for n in names for path, text in student_files(course, n).items()}
 
     listing = folder / _GIVEN_LIST
@@ -59,7 +64,18 @@ def zip_edition(course: Course, names: list[str], archive: Path, all_checks: boo
 
 
 def has_all_checks(folder: Path) -> bool:
-    return all((folder / "src" / checks_folder(name) / "__init__.py").exists() for name in MODULES)
+    """Whether the edition in `folder` was made with `all_checks`."""
+    try:
+        return bool(json.loads((folder / _OPTIONS).read_bytes())["all_checks"])
+    except FileNotFoundError, ValueError, LookupError, TypeError:
+        # Editions up to 0.3.0 have no record. Only that option put in checks with no assignment.
+        checked = (file.parent.name for file in folder.glob("src/wordvec/checks/*/__init__.py"))
+        return any(name in MODULES and not _has_assignment(folder, name) for name in checked)
+
+
+def _has_assignment(folder: Path, name: str) -> bool:
+    files = (EXERCISES / module_file(name), notebook_file(name))
+    return any((folder / file).exists() for file in files)
 
 
 def _assignments_to_include(course: Course, folder: Path, named: list[str]) -> list[str]:
