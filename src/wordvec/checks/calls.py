@@ -24,6 +24,7 @@ from typing import Any
 import numpy as np
 
 from wordvec.backend import array_module, device_module
+from wordvec.helper_imports import module_and_helpers
 from wordvec.student_errors import describe, student_line, unwritten_function
 from wordvec.workspace import load_module
 
@@ -74,8 +75,10 @@ def _unchanged(before: Any, after: Any) -> bool:
 
 @contextmanager
 def _counting_lines(path: Path, count: list[int]) -> Iterator[None]:
+    files = module_and_helpers(path)
+
     def trace(frame: FrameType, event: str, _: Any) -> Any:
-        if frame.f_code.co_filename != str(path):
+        if frame.f_code.co_filename not in files:
             return None
         count[0] += 1
         return trace

@@ -12,7 +12,7 @@ from wordvec_autograder.audit.known_solutions import SEED, failed_parts
 from wordvec_autograder.audit.mutation import Mutant, mutants
 from wordvec_autograder.course import Course
 from wordvec_autograder.grading.grader import Grader
-from wordvec_autograder.grading.judging.patience import OutOfPatience, patience
+from wordvec_autograder.grading.judging.time_limits import CheckTimeout, cpu_time_limit
 
 
 def equivalent_mutants(course: Course, assignment: str) -> dict[str, str]:
@@ -22,7 +22,7 @@ def equivalent_mutants(course: Course, assignment: str) -> dict[str, str]:
 
 
 def _reraise_timeout(error: BaseException) -> None:
-    if isinstance(error, OutOfPatience):  # the next part would run the same endless loop
+    if isinstance(error, CheckTimeout):  # the next part would run the same endless loop
         raise error
 
 
@@ -33,11 +33,11 @@ def fails_visible_checks(assignment: str, mutant: Mutant) -> bool:
     with TemporaryDirectory() as folder:
         Path(folder, module_file(assignment)).write_text(mutant.source)
         try:
-            with patience(2):
+            with cpu_time_limit(2):
                 (result,) = run_checks(
                     assignment, [mutant.function], folder, on_error=_reraise_timeout
                 )
-        except OutOfPatience:
+        except CheckTimeout:
             return True
     return result.status != "passed"
 

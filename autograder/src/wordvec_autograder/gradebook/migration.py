@@ -55,7 +55,8 @@ from wordvec_autograder.submissions.classes import Submission
 from wordvec_autograder.submissions.lms import SYSTEMS, read_download
 from wordvec_autograder.submissions.lms.formats import Download
 from wordvec_autograder.submissions.person import Person
-from wordvec_autograder.submissions.reading import is_untouched
+from wordvec.sources import parse
+from wordvec_autograder.submissions.progress import worked_tasks
 from wordvec_autograder.submissions.roster import people_in, read_class_table
 from wordvec_autograder.submissions.tables import decimal
 from wordvec_autograder.submissions.work import Work
@@ -226,7 +227,7 @@ def old_submission(entry: OldEntry, assignment: str) -> Submission:
         notes=tuple(fields.get("notes", ())),
     )
     if entry.module is not None and _is_whole(entry, assignment):
-        untouched = is_untouched(entry.module, assignment)
+        untouched = not worked_tasks(parse(entry.module), load_assignment(assignment).tasks)
         work = replace(work, modules={name: entry.module}, chosen=name, untouched=untouched)
     elif not work.problem:
         work = replace(work, problem="refused", reason=_DAMAGED)

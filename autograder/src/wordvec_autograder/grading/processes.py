@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import threading
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -31,6 +32,8 @@ _MEMORY_BYTES = 4 << 30
 
 @dataclass(frozen=True)
 class Job:
+    """What a grader process needs to know to start."""
+
     assignment: str
     seed: int = field(repr=False)
     checks_digest: str
@@ -46,16 +49,17 @@ class _Process:
         self._popen = subprocess.Popen(
             command, stdin=pipe, stdout=pipe, env=os.environ | ONE_THREAD
         )
-        self._greeting: list[Any] = [asdict(job)]
+        self._unsent_job: list[Any] = [asdict(job)]
 
-    def grade(self, module: bytes) -> Outcome:
+    def grade(self, module: bytes, helpers: Mapping[str, bytes]) -> Outcome:
         assert self._popen.stdin and self._popen.stdout
-        for message in (*self._greeting, np.frombuffer(module, np.uint8)):
+        arrays = {name: np.frombuffer(source, np.uint8) for name, source in helpers.items()}
+        for message in (*self._unsent_job, (np.frombuffer(module, np.uint8), arrays)):
             wire.send(self._popen.stdin, message)
             reply = wire.receive(self._popen.stdout)
             if isinstance(reply, str):
                 raise WordvecError(reply)
-        self._greeting = []
+        self._unsent_job = []
         return Outcome.from_json(reply)
 
     def close(self) -> None:
@@ -70,7 +74,7 @@ _processes: list[_Process] = []
 _lock = threading.Lock()
 
 
-def grade_module(job: Job, module: bytes) -> Outcome:
+def grade_module(job: Job, module: bytes, helpers: Mapping[str, bytes] = frozendict()) -> Outcome:
     """Grade in an idle process, or a new one. A failure of the grader gets one fresh try."""
     for _ in range(_ATTEMPTS):
         with _lock:
@@ -79,7 +83,7 @@ def grade_module(job: Job, module: bytes) -> Outcome:
                 _processes.append(process := _Process(job))
             process.busy = True
         try:
-            outcome = process.grade(module)
+            outcome = process.grade(module, helpers)
         except EOFError, ConnectionError, wire.BadMessage:
             outcome = Outcome("grader-failed", "The grader's process died. Run it again.")
         if outcome.status == "graded":
@@ -94,6 +98,7 @@ def grade_module(job: Job, module: bytes) -> Outcome:
 
 
 def close_processes(job: Job) -> None:
+    """End the grader processes that were started for `job`."""
     with _lock:
         ours = [process for process in _processes if process.job == job]
         _processes[:] = [process for process in _processes if process.job != job]
@@ -102,14 +107,14 @@ def close_processes(job: Job) -> None:
 
 
 def _limit_memory() -> None:
-    """A result that makes a check ask for too much should fail that check, not the machine."""
+    """Cap this process's memory, so that a huge result fails one check and not the machine."""
     if sys.platform == "linux":
         with suppress(ValueError):
             resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
 
 
-def _serve(orders: IO[bytes], outcomes: IO[bytes]) -> None:
-    job, course = Job(**wire.receive(orders)), Course.find()
+def _serve(requests: IO[bytes], outcomes: IO[bytes]) -> None:
+    job, course = Job(**wire.receive(requests)), Course.find()
     if job.solutions:
         course = replace(course, solutions=Path(job.solutions))
     try:
@@ -126,7 +131,9 @@ def _serve(orders: IO[bytes], outcomes: IO[bytes]) -> None:
     with grader:
         wire.send(outcomes, None)
         while True:
-            wire.send(outcomes, grader.grade(wire.receive(orders).tobytes()).to_json())
+            module, arrays = wire.receive(requests)
+            helpers = {name: array.tobytes() for name, array in arrays.items()}
+            wire.send(outcomes, grader.grade(module.tobytes(), helpers).to_json())
 
 
 if __name__ == "__main__":

@@ -12,13 +12,15 @@ from pathlib import Path
 from wordvec.errors import WordvecError
 from wordvec.files import atomic_write
 from wordvec.handout import Action, init_workspace
-from wordvec.workspace import EXERCISES, MODULES, module_file
+from wordvec.workspace import EXERCISES, MODULES, module_file, notebook_file
 from wordvec_autograder.course import Course
-from wordvec_autograder.course.edition.package import checks_folder, package_files, pyproject
+from wordvec_autograder.course.edition.package import package_files, pyproject
 from wordvec_autograder.course.release.checkout import student_files
 
-_GIVEN = Path(".wordvec/given.txt")
+_GIVEN_LIST = Path(".wordvec/given.txt")
 """The files that belong to the edition and not to the student. It marks a folder as an edition."""
+_OPTIONS = Path(".wordvec/edition.json")
+"""The options that the edition was made with."""
 _CONFIGURE = "\n\nconfigure_student(get_config(), Path(__file__).resolve().parent)  # noqa: F821\n"
 
 
@@ -30,15 +32,17 @@ def write_edition(
     An assignment once in the folder stays in it, and a file that was worked in stays as it is.
     `all_checks`, which stays too, is for assignments that will reach students some other way.
     """
-    if folder.exists() and any(folder.iterdir()) and not (folder / _GIVEN).is_file():
+    if folder.exists() and any(folder.iterdir()) and not (folder / _GIVEN_LIST).is_file():
         raise WordvecError(
             f"{folder} holds other files, and is not a student edition. Name a new folder."
         )
-    names = _chosen(course, folder, assignments)
-    given = _given_files([*MODULES] if all_checks or has_all_checks(folder) else names)
+    names = _assignments_to_include(course, folder, assignments)
+    all_checks = all_checks or has_all_checks(folder)
+    given = {_OPTIONS: json.dumps({"all_checks": all_checks}).encode()}
+    given |= _given_files([*MODULES] if all_checks else names)
     work = {path: text.encode() for n in names for path, text in student_files(course, n).items()}
 
-    listing = folder / _GIVEN
+    listing = folder / _GIVEN_LIST
     before = listing.read_text().splitlines() if listing.exists() else []
     atomic_write(listing, "\n".join(path.as_posix() for path in given).encode())
     for path in {Path(line) for line in before} - given.keys():
@@ -47,7 +51,7 @@ def write_edition(
     _write_all(folder, given)
     with tempfile.TemporaryDirectory() as scratch:
         _write_all(Path(scratch), given | work | _pytest_files())
-        return names, _init(Path(scratch), folder)
+        return names, _run_init(Path(scratch), folder)
 
 
 def zip_edition(course: Course, names: list[str], archive: Path, all_checks: bool = False) -> Path:
@@ -60,10 +64,21 @@ def zip_edition(course: Course, names: list[str], archive: Path, all_checks: boo
 
 
 def has_all_checks(folder: Path) -> bool:
-    return all((folder / "src" / checks_folder(name) / "__init__.py").exists() for name in MODULES)
+    """Whether the edition in `folder` was made with `all_checks`."""
+    try:
+        return bool(json.loads((folder / _OPTIONS).read_bytes())["all_checks"])
+    except FileNotFoundError, ValueError, LookupError, TypeError:
+        # Editions up to 0.3.0 have no record. Only that option put in checks with no assignment.
+        checked = (file.parent.name for file in folder.glob("src/wordvec/checks/*/__init__.py"))
+        return any(name in MODULES and not _has_assignment(folder, name) for name in checked)
 
 
-def _chosen(course: Course, folder: Path, named: list[str]) -> list[str]:
+def _has_assignment(folder: Path, name: str) -> bool:
+    files = (EXERCISES / module_file(name), notebook_file(name))
+    return any((folder / file).exists() for file in files)
+
+
+def _assignments_to_include(course: Course, folder: Path, named: list[str]) -> list[str]:
     ready = course.assignments()
     for name in named:
         if module_file(name) and name not in ready:
@@ -96,7 +111,7 @@ def _write_all(folder: Path, files: dict[Path, bytes]) -> None:
         atomic_write(folder / path, content)
 
 
-def _init(edition: Path, folder: Path) -> dict[str, Action]:
+def _run_init(edition: Path, folder: Path) -> dict[str, Action]:
     """Run the new edition's own `wordvec init`, exactly as a student does to update."""
     paths = {"PYTHONPATH": str(edition / "src")}
     command = [sys.executable, "-BP", "-m", "wordvec", "init", "--json", str(folder.resolve())]

@@ -1,4 +1,4 @@
-"""Start a process to hold a module: confined where the system allows it, else only on trust."""
+"""Start the process that runs a module, confined or (with --trust-submissions) unconfined."""
 
 import json
 import os
@@ -14,16 +14,19 @@ from typing import IO, Any
 
 from wordvec.errors import WordvecError
 from wordvec_autograder.grading.confinement import wire
+from wordvec_autograder.grading.confinement.files import has_room
 from wordvec_autograder.grading.confinement.limits import Limits
 
 ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")}
 
 
 class GraderFault(Exception):
-    """Something went wrong that no submission can have caused."""
+    """A failure of the grader or its machine. It must never become a score."""
 
 
 class NoConfinement(WordvecError):
+    """This machine cannot confine a process."""
+
     def __init__(self, cause: str) -> None:
         super().__init__(
             f"Submissions cannot be confined here ({cause}), so none was run. Grade on Linux "
@@ -32,14 +35,26 @@ class NoConfinement(WordvecError):
         )
 
 
+class NoRoom(WordvecError):
+    """The temporary folder is too full to grade in."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            f"The temporary folder cannot be written to, or has under {Limits().disk_bytes >> 20} "
+            "MB free, so nobody was graded. Make room there, or name another in TMPDIR."
+        )
+
+
 @dataclass(frozen=True)
 class Child:
+    """A started process: its two streams, and a function that kills it and waits for it."""
+
     replies: IO[bytes]
     requests: IO[bytes]
     reap: Callable[[], int]
 
     def await_ready(self) -> int:
-        """Its pid, which it sends once it is confined and before any of the module has run."""
+        """Wait until the process is confined, and return its pid. No student code has run yet."""
         try:
             return int(wire.receive(self.replies))
         except EOFError as error:
@@ -56,7 +71,8 @@ class Child:
 
 
 def python_command(module: str, *args: str) -> list[str]:
-    """-P keeps the working directory, which may hold a student's `numpy.py`, off the path."""
+    """The command that runs `module` with this interpreter."""
+    # -P keeps the working directory, which may hold a student's `numpy.py`, off the path.
     return [sys.executable, "-P", "-m", module, *args]
 
 
@@ -66,6 +82,7 @@ def _clean_environment() -> dict[str, str]:
         "PYTHONHASHSEED": "0",
         "PYTHONBREAKPOINT": "0",
         "MPLBACKEND": "agg",
+        "MALLOC_ARENA_MAX": "1",  # else each thread reserves 64 MB of the memory limit
         **ONE_THREAD,
     }
 
@@ -74,11 +91,19 @@ class Launcher:
     """Starts a plain interpreter for each module. It has the instructor's rights."""
 
     def __init__(self) -> None:
-        self._root = tempfile.TemporaryDirectory(prefix="wordvec-", ignore_cleanup_errors=True)
+        try:
+            self._root = tempfile.TemporaryDirectory(prefix="wordvec-", ignore_cleanup_errors=True)
+        except OSError as error:
+            raise NoRoom from error
         self.scratch_root = Path(self._root.name).resolve()
+        if not has_room(self.scratch_root, Limits()):
+            self._root.cleanup()
+            raise NoRoom
 
     def start(self, module: Path, limits: Limits) -> Child:
-        command = python_command("wordvec_autograder.grading.confinement.inside", str(module))
+        command = python_command(
+            "wordvec_autograder.grading.confinement.module_server", str(module)
+        )
         pipe = subprocess.PIPE
         process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=_clean_environment())
         assert process.stdin and process.stdout
@@ -123,13 +148,15 @@ class ConfinedLauncher(Launcher):
     def start(self, module: Path, limits: Limits) -> Child:
         ours, theirs = socket.socketpair()
         with ours, theirs:
-            pid = self._order({"start": str(module), "limits": asdict(limits)}, theirs.fileno())
+            pid = self._send_command(
+                {"start": str(module), "limits": asdict(limits)}, theirs.fileno()
+            )
             streams = ours.makefile("rb"), ours.makefile("wb")
-        return Child(*streams, lambda: self._order({"stop": pid}))
+        return Child(*streams, lambda: self._send_command({"stop": pid}))
 
-    def _order(self, order: dict[str, Any], *channels: int) -> int:
+    def _send_command(self, command: dict[str, Any], *channels: int) -> int:
         try:
-            socket.send_fds(self._control, [json.dumps(order).encode()], channels)
+            socket.send_fds(self._control, [json.dumps(command).encode()], channels)
             return int(self._control.recv(64))
         except (OSError, ValueError) as error:
             raise GraderFault("the fork server has died") from error
@@ -141,7 +168,7 @@ class ConfinedLauncher(Launcher):
 
 
 def open_launcher(trust: bool, preload: Sequence[str] = ()) -> Launcher:
-    """Confinement wherever it can be had. Without it, refuse, unless `trust` is given."""
+    """Return a confined launcher if possible, else a plain one if `trust` allows it."""
     try:
         return ConfinedLauncher(preload)
     except NoConfinement:
