@@ -52,9 +52,7 @@ def pack(workspace: Path, assignment: str) -> Path:
     notebook = workspace / notebook_file(assignment)
     if not notebook.is_file():
         raise WordvecError(f"{notebook} is missing. Put it back, or run `wordvec init .`.")
-    files = {module.name: module, notebook.name: notebook}
-    files |= _helpers(module, [module.parent, notebook.parent, workspace])
-    files |= _pictures(notebook, workspace)
+    files = files_to_hand_in(workspace, module, notebook)
     target = workspace / f"{assignment}.zip"
     with (
         replacing(target) as scratch,
@@ -63,6 +61,13 @@ def pack(workspace: Path, assignment: str) -> Path:
         for name, file in files.items():
             archive.write(file, name)
     return target
+
+
+def files_to_hand_in(workspace: Path, module: Path, notebook: Path) -> dict[str, Path]:
+    """These two, the files that the module imports and the notebook's pictures, by name."""
+    files = {module.name: module, notebook.name: notebook}
+    files |= _helpers(module, [module.parent, notebook.parent, workspace])
+    return files | _pictures(notebook, workspace)
 
 
 def _helpers(module: Path, folders: list[Path]) -> dict[str, Path]:

@@ -1,6 +1,8 @@
 import pytest
 
+from support.classroom import Term, stand_in_grader
 from wordvec_autograder.course import SEED_VARIABLE
+from wordvec_autograder.grading import pools
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -11,3 +13,10 @@ def seed_file(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(SEED_VARIABLE, str(path))
         yield path
+
+
+@pytest.fixture
+def term(tmp_path, monkeypatch):
+    """The commands on an empty run folder. No student's code is run."""
+    monkeypatch.setattr(pools, "grade_module", stand_in_grader)
+    return Term(tmp_path)

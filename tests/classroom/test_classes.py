@@ -1,4 +1,4 @@
-"""A whole class: LMS downloads, odd names and rosters."""
+"""A whole class: LMS downloads and odd names."""
 
 import re
 import tracemalloc
@@ -7,18 +7,28 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from support.classroom import MODULE, NOTEBOOK, A, lay_out, notebook, pack, solution, zipped
+from support.uploads import (
+    MODULE,
+    NOTEBOOK,
+    A,
+    lay_out,
+    notebook,
+    pack,
+    solution,
+    zipped,
+)
 from wordvec.errors import WordvecError
-from wordvec_autograder.submissions import intake
-from wordvec_autograder.submissions.lms.records import Person, student_id
-from wordvec_autograder.submissions.roster import match
+from wordvec_autograder.submissions.classes import Sender, open_class
+from wordvec_autograder.submissions.person import student_id
 
 
-def by_id(source, roster=None):
-    submissions = intake(source, A, roster)
-    found = {work.student: work for work in submissions}
-    assert submissions.count() == len(found)
-    return found
+def submissions(source):
+    with open_class(source, A) as senders:
+        return {s.download.person.student: s for s in map(Sender.read, senders)}
+
+
+def by_id(source):
+    return {name: submission.work for name, submission in submissions(source).items()}
 
 
 @pytest.fixture(params=["zip", "unzipped"])
@@ -42,8 +52,8 @@ def test_canvas(download):
         f"LATE_anon_x7Kp2_507_{MODULE}": solution("anonymous"),
         "typed_15_text.html": "<p>See my email.</p>",
     }
-    found = by_id(download(files))
-    assert {name: work.module for name, work in found.items()} == {
+    found = submissions(download(files))
+    assert {name: sent.work.module for name, sent in found.items()} == {
         "packed_11": solution("packed"),
         "twofiles_12": solution("two"),
         "resubmits_13": solution("new"),
@@ -51,9 +61,9 @@ def test_canvas(download):
         "anon_x7Kp2": solution("anonymous"),
         "typed_15": None,
     }
-    assert set(found["twofiles_12"].answers.values()) == {"two"}
-    assert "late" in found["twofiles_12"].notes[0]
-    assert found["resubmits_13"].lms_ids == {"canvas": "13", "canvas_prefix": "resubmits_13_100_"}
+    assert set(found["twofiles_12"].work.answers.values()) == {"two"}
+    assert "late" in found["twofiles_12"].download.note
+    assert found["resubmits_13"].reply_to == "resubmits_13_100_a.zip"
 
 
 def test_moodle(download):
@@ -65,8 +75,8 @@ def test_moodle(download):
         f"Flat Style_23_assignsubmission_file_{MODULE}": solution("flat"),
         f"Flat Style_23_assignsubmission_file_{NOTEBOOK}": notebook("flat"),
     }
-    found = by_id(download(files)).values()
-    assert [(w.name, w.lms_ids["moodle"], w.module, w.timestamp) for w in found] == [
+    found = [(s.download.person, s.work) for s in submissions(download(files)).values()]
+    assert [(p.name, p.lms_ids["moodle"], w.module, w.timestamp) for p, w in found] == [
         ("Flat Style", "23", solution("flat"), None),
         ("Néw Style", "21", solution("new"), None),
         ("Old Style", "22", solution("old"), None),
@@ -89,12 +99,6 @@ def test_an_escaping_path_in_the_class_zip_refuses_that_student_alone(tmp_path):
     assert {name: work.problem for name, work in found.items()} == {"one": None, "two": "refused"}
 
 
-def test_names_that_differ_in_case_alone_stay_apart(tmp_path):
-    files = {f"same/{MODULE}": solution(1), f"Same/{MODULE}": solution(2)}
-    found = by_id(lay_out(tmp_path, {"class.zip": zipped(files)}) / "class.zip")
-    assert len({name.casefold() for name in found}) == 2
-
-
 @settings(derandomize=True)
 @given(st.text())
 def test_any_name_gives_a_safe_id(name):
@@ -109,64 +113,21 @@ def test_any_name_gives_a_safe_id(name):
 )
 def test_a_source_that_is_no_class_is_refused(tmp_path, files, words):
     with pytest.raises(WordvecError, match=words):
-        intake(lay_out(tmp_path, files), A)
+        by_id(lay_out(tmp_path, files))
 
 
 def test_a_cut_off_download_is_refused(tmp_path):
     with pytest.raises(WordvecError, match="download it again"):
-        intake(lay_out(tmp_path, {"class.zip": pack()[:99]}) / "class.zip", A)
-
-
-@pytest.mark.parametrize(
-    "roster",
-    [
-        "student,name\n007,Has Zoë\nabsent,Sent Nothing\n",
-        "\ufeffList;\r\n;\r\nStudent ID;Name;\r\n7;Has Zoë;\r\n;;\r\n absent ;Sent Nothing;\r\n",
-        "sep=\t\nFirst name\tLast name\tUsername\nHas\tZoë\t007\nSent\tNothing\tabsent\n",
-    ],
-)
-def test_everyone_on_a_roster_has_a_row_however_it_was_saved(tmp_path, roster):
-    lay_out(
-        tmp_path, {f"class/007/{MODULE}": solution(), "class/guest.py": solution(), "r": roster}
-    )
-    found = by_id(tmp_path / "class", tmp_path / "r")
-    assert {name: (work.name, work.problem) for name, work in found.items()} == {
-        "007": ("Has Zoë", None),
-        "absent": ("Sent Nothing", "missing"),
-        "guest": ("", None),
-    }
-    assert "Not on the roster." in found["guest"].notes
-
-
-@pytest.mark.parametrize(
-    ("roster", "words"),
-    [
-        ("student\nzoë\n".encode("cp1252"), "CSV UTF-8"),
-        ("student\none\nOne\n", "2 times"),
-        ("colour\nred\n", "no header"),
-        ("student\n", "no students"),
-        ("Student,ID,Section\nRounded,1.2E+11,A\n", "rounded"),
-    ],
-)
-def test_a_bad_roster_is_explained(tmp_path, roster, words):
-    lay_out(tmp_path, {"class/one.py": solution(), "roster.csv": roster})
-    with pytest.raises(WordvecError, match=words):
-        intake(tmp_path / "class", A, tmp_path / "roster.csv")
-
-
-def test_a_shared_name_or_another_lms_id_is_never_a_match():
-    twins = [Person("a", "Same Name", {"moodle": "1"}), Person("b", "Same Name", {"moodle": "2"})]
-    assert match([Person("Same Name")], twins) == {}
-    assert match([Person("c", "Same Name", {"moodle": "3"})], twins[:1]) == {}
-    assert match([Person("c", "Other", {"moodle": "2"})], twins) == {0: 1}
+        by_id(lay_out(tmp_path, {"class.zip": pack()[:99]}) / "class.zip")
 
 
 def test_only_names_are_held_in_memory(tmp_path):
     padded = solution("x" * 100_000)
     files = {f"s{i}_{i}_{i}_{MODULE}": padded for i in range(100)}
-    submissions = intake(lay_out(tmp_path, {"class.zip": zipped(files)}) / "class.zip", A)
-    tracemalloc.start()
-    total = sum(len(work.module) for work in submissions)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    with open_class(lay_out(tmp_path, {"class.zip": zipped(files)}) / "class.zip", A) as senders:
+        senders[0].read()
+        tracemalloc.start()
+        total = sum(len(sender.read().work.module) for sender in senders)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
     assert peak < total / 5

@@ -3,12 +3,27 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from nbgrader.api import Gradebook
 
-from support.classroom import A, lay_out, make_run, mark, outcome, questions, read_csv, student
+from support.classroom import (
+    make_run,
+    mark,
+    outcome,
+    publish,
+    read_csv,
+    scoring,
+    student,
+)
+from support.sheets import moodle_file, moodle_id, moodle_sheet
+from support.uploads import (
+    MODULE,
+    A,
+    lay_out,
+    questions,
+    stubs,
+    zipped,
+)
 from wordvec.checks.tasks import load_assignment
 from wordvec.errors import WordvecError
 from wordvec_autograder.gradebook.deadlines import read_deadline
-from wordvec_autograder.reports import publish
-from wordvec_autograder.reports.export import Choices, export
 
 # New York moves to summer time on 14 March 2027.
 DEADLINES = f"""\
@@ -25,6 +40,7 @@ extended = "3 days"
 login = 2027-03-13
 """
 DUE = datetime(2027, 3, 12, 22, tzinfo=UTC)
+ON_TIME, LATE = "Friday, 4 December 2026, 4:30 PM", "Friday, 4 December 2026, 5:30 PM"
 AUTOMATIC = load_assignment(A).points
 
 
@@ -38,7 +54,7 @@ def penalties(run):
 
 def test_penalties_and_extensions_are_nbgraders_own(tmp_path):
     def after(name, aliases=(), **late):
-        return student(name, timestamp=DUE + timedelta(**late), aliases=list(aliases))
+        return student(name, timestamp=DUE + timedelta(**late), aliases=tuple(aliases))
 
     run = make_run(
         tmp_path / "run",
@@ -67,32 +83,83 @@ def test_penalties_and_extensions_are_nbgraders_own(tmp_path):
 
     file.write_text(DEADLINES.replace("extended =", "typo ="))
     assert publish(run.path) == ["The extension for typo matches no student, or more than one."]
-    assert penalties(run)["extended"] == 30
-
-    rows = "Student,ID,SIS Login ID,Section,a1 (9)\nE,1,extended,A,\nP,2,{},A,\n"
-    punctual = next(name for name, penalty in penalties(run).items() if not penalty)
-    sheet = lay_out(tmp_path, {"sheet.csv": rows.format(punctual)}) / "sheet.csv"
-    exported = export(run, sheet, Choices(unmarked_as_zero=True))
-    assert exported.filled == 1
-    assert [who for why, who in exported.left.items() if "typo" in why] == [["E (e_1)"]]
+    assert read_csv(run.path / "grades.csv", "student")["extended"]["hold"] == "extension-unmatched"
 
 
 @pytest.mark.parametrize(
-    ("name", "filled"),
-    [("absent", 2), ("login", 1)],
-    ids=["sent-nothing", "known-only-to-the-sheet"],
+    ("name", "sent"),
+    [("quiet", {11: 40, 12: 50}), ("early", {11: 50, 12: 50}), ("eraly", {12: 50})],
+    ids=["sent-nothing", "known-only-to-the-sheet", "mistyped"],
 )
-def test_no_penalty_is_exported_that_an_extension_may_have_been_meant_to_lift(
-    tmp_path, name, filled
-):
-    when = DUE + timedelta(hours=1)
-    late = student("late_1", name="Is Late", lms_ids={"canvas": "1"}, timestamp=when)
-    run = make_run(tmp_path / "run", late, student("punctual", timestamp=DUE))
-    granted = f'{name} = "1 day"'
-    sheet = "Student,ID,SIS Login ID,Section,a1 (9)\nL,1,login,A,\nP,2,punctual,A,\nA,3,absent,A,"
-    lay_out(tmp_path, {"d.toml": DEADLINES.split("extended")[0] + granted, "sheet.csv": sheet})
-    publish(run.path, tmp_path / "d.toml")
-    assert export(run, tmp_path / "sheet.csv", Choices()).filled == filled
+def test_no_penalty_is_exported_that_an_extension_may_have_been_meant_to_lift(term, name, sent):
+    deadlines = with_times(term, {11: LATE, 12: ON_TIME}, f'[{A}.extensions]\n{name} = "1 day"')
+    term.run({moodle_file(n): scoring(50) for n in (11, 12)}, day=1, options=deadlines)
+    assert term.export(moodle_sheet((11, 12, 13), times={11: LATE, 12: ON_TIME})) == sent
+
+
+def with_times(term, times, more=""):
+    """Saves the worksheet where the deadlines file looks for it. Returns `run`'s options."""
+    term.file("times.csv", moodle_sheet((11, 12, 13), times=times))
+    settings = f'timezone = "UTC"\n[{A}]\ndue = 2026-12-04 17:00:00\npenalty_per_day = 10\n'
+    return ["--deadlines", term.file("d.toml", f'{settings}submitted = "times.csv"\n{more}')]
+
+
+@pytest.mark.parametrize("when", ["with the run", "only as the roster"])
+def test_a_resubmission_does_not_get_the_time_in_last_weeks_worksheet(term, when):
+    deadlines, old = with_times(term, {11: ON_TIME}), moodle_sheet(times={11: ON_TIME})
+    given = {"options": deadlines} if when == "with the run" else {"roster": old}
+    term.run({moodle_file(11): scoring(30)}, day=1, **given)
+    term.run({moodle_file(n): scoring(50) for n in (11, 12)}, day=2, options=deadlines)
+    assert term.totals == dict.fromkeys(map(moodle_id, (11, 12)), "unclear-time")
+    with_times(term, times := {11: LATE, 12: LATE})
+    assert term.export(moodle_sheet(times=times)) == {11: 40, 12: 40}
+
+
+def test_a_file_dated_after_its_time_shows_a_stale_worksheet_at_the_first_run(term):
+    deadlines = with_times(term, dict.fromkeys((11, 12, 13), ON_TIME))
+    days = {11: 3, 12: 4, 13: 9}
+    files = {moodle_file(n): scoring(50, saved=(2026, 12, day, 9, 0, 0)) for n, day in days.items()}
+    term.run(files, options=deadlines)
+    assert list(term.totals.values()) == [50, "unclear-time", 50]
+
+
+def test_a_newer_worksheet_at_export_shows_that_the_deadlines_one_is_stale(term):
+    term.run(
+        {moodle_file(n): scoring(50) for n in (11, 12)},
+        day=1,
+        options=with_times(term, {11: ON_TIME, 12: ON_TIME}),
+    )
+    assert term.export(moodle_sheet(times={11: LATE, 12: ON_TIME})) == {12: 50}
+
+
+@pytest.mark.parametrize("later", ["stubs", "chosen", "withdrawn"])
+def test_earlier_work_that_counts_keeps_its_own_time(term, later):
+    term.run({moodle_file(11): scoring(30)}, day=1, options=with_times(term, {11: ON_TIME}))
+    work = zipped({MODULE: stubs()}) if later == "stubs" else scoring(50)
+    term.run({moodle_file(11): work}, day=2, options=with_times(term, {11: LATE}))
+    if later != "stubs":
+        first, second = term.uploads("early")
+        assert term.totals == {moodle_id(11): 40}
+        term.command(
+            *(("choose", "early", first) if later == "chosen" else ("withdraw", "early", second))
+        )
+    assert term.totals == {moodle_id(11): 30}
+
+
+def test_emailed_work_needs_a_time_of_its_own(term):
+    term.run({moodle_file(11): scoring(30)}, day=1, options=with_times(term, {11: ON_TIME}))
+    assert "--submitted" in term.run({"early/a1.zip": scoring(50)})
+    assert term.totals == {moodle_id(11): "unclear-time"}
+    term.command("choose", "early", term.uploads("early")[1], "--submitted", "2026-12-06 09:00")
+    assert term.totals == {moodle_id(11): 30}
+
+
+def test_work_that_no_run_has_read_holds_the_export_with_or_without_deadlines(term):
+    times = {11: ON_TIME, 12: ON_TIME}
+    term.run({moodle_file(n): scoring(50) for n in times}, moodle_sheet(times=times), day=1)
+    fresh = moodle_sheet((11, 12, 13), times=times | {12: LATE, 13: LATE})
+    assert term.export(fresh, "--missing-as-zero") == {11: 50}
+    assert "after the last run: 2" in term.said
 
 
 def test_a_penalty_that_was_capped_follows_later_marks(tmp_path):
@@ -106,29 +173,22 @@ def test_a_penalty_that_was_capped_follows_later_marks(tmp_path):
     assert penalties(run) == {"late": 2}
 
 
-def test_times_can_come_from_moodles_worksheet(tmp_path):
-    sheet = (
-        "Identifier,Full name,Grade,Maximum grade,Last modified (submission)\n"
-        'Participant 1,Is Late,,100.00,"Friday, 12 March 2027, 5:30 PM"\n'
-        'Participant 2,Is Early,,100.00,"Friday, 12 March 2027, 4:30 PM"\n'
+def test_a_table_of_your_own_need_list_only_the_late(term):
+    term.file("t.csv", "student,submitted\none,2027-03-12 17:30\n")
+    deadlines = term.file("d.toml", f'submitted = "t.csv"\n{DEADLINES.split("[a1.ext")[0]}')
+    said = term.run(
+        {f"{s}/a1.zip": scoring(50) for s in ("one", "two")}, options=["--deadlines", deadlines]
     )
-    settings = DEADLINES.split(f"[{A}.ext")[0] + 'submitted = "sheet.csv"'
-    lay_out(tmp_path, {"sheet.csv": sheet, "d.toml": settings})
-    run = make_run(tmp_path / "run", *(student(n, lms_ids={"moodle": n}) for n in "123"))
-    [notice] = publish(run.path, tmp_path / "d.toml")
-    assert "no time" in notice
-    assert penalties(run) == {"1": 10, "2": 0, "3": 0}
-
-    lay_out(tmp_path, {"sheet.csv": sheet.replace("Friday, 12 March 2027, 5:30 PM", "-")})
-    publish(run.path)
-    assert penalties(run)["1"] == 0
+    assert "no time" in said and term.totals == {"one": 40, "two": 50}
 
 
 @pytest.mark.parametrize(("other", "month"), [("25/03/2027", 3), ("03/25/2027", 4)])
 def test_excels_order_of_day_and_month_is_read_from_the_column(tmp_path, other, month):
     times = f"student;submitted\none;04/03/2027 12:00\ntwo;{other} 12:00\n"
     lay_out(tmp_path, {"t.csv": times, "d.toml": f'submitted = "t.csv"\n{DEADLINES}'})
-    assert read_deadline(tmp_path / "d.toml", A).submitted[0][1].month == month
+    assert (
+        read_deadline(tmp_path / "d.toml", A).times.people[0].submitted.startswith(f"2027-0{month}")
+    )
 
 
 @pytest.mark.parametrize(

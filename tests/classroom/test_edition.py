@@ -12,7 +12,13 @@ import nbformat
 import pytest
 from typer.testing import CliRunner
 
-from support.classroom import MODULE, NOTEBOOK, A, lay_out, solution
+from support.uploads import (
+    MODULE,
+    NOTEBOOK,
+    A,
+    lay_out,
+    solution,
+)
 from wordvec.errors import WordvecError
 from wordvec.workspace import EXERCISES, MODULES, module_file
 from wordvec_autograder.course import Course

@@ -1,23 +1,48 @@
 """grades.csv, and the files that go back to Canvas and Moodle."""
 
+import ast
 import csv
 import io
 import shutil
 import zipfile
-from contextlib import closing
 
+import nbformat
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from support.classroom import A, make_run, mark, outcome, questions, read_csv, source, student
+from support.classroom import (
+    FULL,
+    make_run,
+    mark,
+    outcome,
+    publish,
+    read_csv,
+    scoring,
+    student,
+)
+from support.sheets import (
+    canvas_file,
+    canvas_id,
+    canvas_sheet,
+    moodle_file,
+    moodle_id,
+    moodle_sheet,
+)
+from support.uploads import (
+    MODULE,
+    NOTEBOOK,
+    A,
+    notebook,
+    questions,
+    solution,
+)
 from wordvec.checks.tasks import load_assignment
 from wordvec.errors import WordvecError
 from wordvec_autograder.frontends.cli import app
-from wordvec_autograder.reports import publish
-from wordvec_autograder.run.gradebook import GradebookWriter
-from wordvec_autograder.run_folder import RunFolder
+from wordvec_autograder.gradebook.record import Record
+from wordvec_autograder.gradebook.run_folder import RunFolder
 from wordvec_autograder.submissions.tables import write_table
 
 TASKS = load_assignment(A).tasks
@@ -51,7 +76,7 @@ Teilnehmer/in3;Grader Failed;failed@example.org;Abgegeben;;20,00;Ja;-;-;Keep me
 @pytest.fixture(scope="module")
 def template(tmp_path_factory):
     def ids(n):
-        return {"lms_ids": {"canvas": f"{n}", "canvas_prefix": f"x_{n}_5{n}_", "moodle": f"{n}"}}
+        return {"lms_ids": {"canvas": f"{n}", "moodle": f"{n}"}, "attachment": 50 + n}
 
     run = make_run(
         tmp_path_factory.mktemp("run"),
@@ -61,14 +86,14 @@ def template(tmp_path_factory):
         student("nothing", "missing"),
         student("unmarked", answer="Because.", **ids(5)),
     )
-    publish(run.path)
     mark(run.db_url, "marked", dict.fromkeys(questions(), 0.5), "Good start.")
     return run
 
 
 @pytest.fixture
 def run(template, tmp_path):
-    return RunFolder.open(shutil.copytree(template.path, tmp_path / "run"))
+    copy = shutil.copytree(template.path, tmp_path / "run")
+    return RunFolder(copy, Record(copy))
 
 
 @pytest.fixture
@@ -95,7 +120,7 @@ def test_grades_csv_tells_nothing_from_zero_from_failure(run, marked):
     publish(run.path)
     rows = read_csv(run.path / "grades.csv", "student")
     fixed = ["student", "score", "max_score", "status", "manual_points", "late_penalty", "total"]
-    assert list(rows["zero"]) == [*fixed, *TASKS]
+    assert list(rows["zero"]) == [*fixed, *TASKS, "hold"]
     assert {name: (row["score"], row["status"], row["total"]) for name, row in rows.items()} == {
         "marked": (f"{AUTOMATIC:g}", "graded", f"{marked:g}"),
         "zero": ("0", "graded", "0"),
@@ -103,14 +128,6 @@ def test_grades_csv_tells_nothing_from_zero_from_failure(run, marked):
         "nothing": ("0", "missing", "0"),
         "unmarked": (f"{AUTOMATIC:g}", "graded", f"{AUTOMATIC:g}"),
     }
-
-
-def test_work_that_comes_in_under_another_id_replaces_the_missing_row(tmp_path):
-    before = student("listed_7", "missing", name="Same Name", lms_ids={"canvas": "7"})
-    namesake = student("namesake", "missing", name="Same Name")
-    after = student("login", name="Same Name", lms_ids={"canvas": "7"})
-    publish(make_run(tmp_path, before, namesake, after).path)
-    assert list(read_csv(tmp_path / "grades.csv", "student")) == ["login", "namesake"]
 
 
 def test_a_marker_can_correct_a_task_or_score_ungraded_work(tmp_path):
@@ -126,25 +143,91 @@ def test_a_marker_can_correct_a_task_or_score_ungraded_work(tmp_path):
 
 def test_canvas_gets_the_certain_grades_and_the_rest_are_reported(run, marked):
     said = export(run, CANVAS)
-    assert canvas_grades(run) == {1: f"{marked:g}", 2: "0", 3: "", 4: "", 5: "", 6: "EX"}
+    assert canvas_grades(run) == {1: f"{marked:g}", 2: "0"}
     for words in ("Filled in 2 of 6", "The grader failed", "Unmarked, Is", "Nothing, Sent"):
         assert words in said
-    with zipfile.ZipFile(run.path / f"upload/{A}-canvas-feedback.zip") as archive:
-        assert archive.namelist() == [f"x_{n}_5{n}_{A}-feedback.html" for n in (1, 2)]
-        assert b"Good start." in archive.read(archive.namelist()[0])
 
 
-def test_nothing_else_in_the_sheet_changes_but_a_formula(run, marked):
-    export(run, CANVAS)
-    expected = CANVAS.replace("8.50,,", f"8.50,{marked:g},").replace("zero,A,,", "zero,A,,0")
-    written = (run.path / f"upload/{A}-canvas-grades.csv").read_text("utf-8-sig")
-    assert written == expected.replace("=1+1", "'=1+1")
+def test_only_the_grade_column_goes_back_to_canvas(run, marked):
+    export(run, "\ufeff" + CANVAS)
+    assert (run.path / f"upload/{A}-canvas-grades.csv").read_text().splitlines() == [
+        f"Student,ID,SIS User ID,SIS Login ID,Section,{COLUMN}",
+        ",,,,,Manual Posting",
+        "    Points Possible,,,,,100.00",
+        f'"Marked, Zoë",1,001,marked,A,{marked:g}',
+        '"Zero, Scored",2,002,zero,A,0',
+    ]
+
+
+def test_separate_name_columns_go_back_as_one(term):
+    term.run({canvas_file(11, 1): scoring(10)})
+    term.export("\ufeffLastName,FirstName,ID,Section,a1 (9)\nEarly,Sends,11,A,\n")
+    written = (term.out / f"upload/{A}-canvas-grades.csv").read_text().splitlines()
+    assert written == ["Student,ID,Section,a1 (9)", '"Early, Sends",11,A,10']
+
+
+@pytest.mark.parametrize("name", [f"{A}.zip", MODULE, NOTEBOOK])
+def test_canvas_feedback_opens_under_the_name_of_the_students_own_file(term, name):
+    sent = {f"{A}.zip": scoring(10, "So."), MODULE: solution(), NOTEBOOK: notebook()}
+    term.run({canvas_file(11, 1): sent[f"{A}.zip"], canvas_file(11, 2, name): sent[name]})
+    term.mark(canvas_id(11), comment="Good start.")
+    term.export(canvas_sheet([11]))
+    with zipfile.ZipFile(term.out / f"upload/{A}-canvas-feedback.zip") as archive:
+        returned = archive.read(canvas_file(11, 2, name))
+    if name == MODULE:
+        assert not ast.parse(returned).body
+    elif name == NOTEBOOK:
+        nbformat.validate(nbformat.reads(returned.decode(), 4))
+    else:
+        returned = zipfile.ZipFile(io.BytesIO(returned)).read("feedback.html")
+    assert b"Good start." in returned
+
+
+@pytest.mark.parametrize(
+    ("name", "sheet"), [(canvas_file, canvas_sheet), (moodle_file, moodle_sheet)]
+)
+def test_a_cell_is_written_only_if_it_is_empty_or_holds_what_was_last_sent(term, name, sheet):
+    def send(day):
+        term.run(
+            {
+                (name(n, 100 * day + n) if name is canvas_file else name(n)): scoring(10 * day)
+                for n in (11, 12)
+            },
+            day=day,
+        )
+
+    send(1)
+    assert term.export(sheet()) == {11: 10, 12: 10}
+    send(2)
+    typed = sheet(grades={11: "10.00", 12: "55.00"})
+    for _ in range(2):
+        assert term.export(typed) == {11: 20} and "55.00 in the sheet, 20 here" in term.said
+    with pytest.raises(WordvecError, match="not sent from here"):
+        term.export(sheet(grades={11: "10.00", 12: "56.00"}))
+    assert not list(term.out.glob("upload/*"))
+    assert term.export(sheet(grades={11: "20.00", 12: "55.00"}), "--overwrite", "mails") == {
+        11: 20,
+        12: 20,
+    }
+    term.export(sheet())
+    assert "download it again" in term.said
+
+
+@pytest.mark.parametrize("maximum", ["50", "50.00", "50.000", '"50,00000"'])
+def test_moodle_is_sent_no_grade_above_its_maximum(term, maximum):
+    term.run(
+        {moodle_file(n): scoring(int(FULL) if n == 11 else 10, "So.") for n in (11, 12)}, day=1
+    )
+    term.mark(moodle_id(11), 10)
+    term.mark(moodle_id(12), 0)
+    assert term.export(moodle_sheet(maximum=maximum)) == {11: 50, 12: 5}
+    assert "Given the maximum" in term.said
 
 
 def test_zeros_are_given_on_request_but_never_for_a_failure_or_over_an_excuse(run):
     export(run, CANVAS, "--missing-as-zero", "--unmarked-as-zero")
     grades = canvas_grades(run)
-    assert [grades[n] for n in (3, 4, 5, 6)] == ["", "0", f"{AUTOMATIC:g}", "EX"]
+    assert [grades.get(n) for n in (3, 4, 5, 6)] == [None, "0", f"{AUTOMATIC:g}", None]
 
 
 def test_an_unmatched_submission_is_reported_and_its_possible_owner_gets_no_zero(run):
@@ -152,14 +235,14 @@ def test_an_unmatched_submission_is_reported_and_its_possible_owner_gets_no_zero
         run, CANVAS.replace('Scored",2,002,zero', 'Scored",22,022,z'), "--missing-as-zero"
     )
     assert "not in the sheet (--match gives it a row): 1\n  zero" in said
-    assert [canvas_grades(run)[n] for n in (4, 22)] == ["", ""]
+    assert list(canvas_grades(run)) == [1]
 
 
 def test_a_submission_can_be_given_its_row(tmp_path):
     run = make_run(tmp_path / "run", student("misspelt"))
     export(run, CANVAS, "--match", "misspelt=zero", "--missing-as-zero")
     assert [canvas_grades(run)[n] for n in (2, 4)] == [f"{AUTOMATIC:g}", "0"]
-    for slip, words in (("misspelt=nobody", "no one row"), ("nobody=zero", "no work")):
+    for slip, words in (("misspelt=nobody", "No one student"), ("nobody=zero", "No work")):
         with pytest.raises(WordvecError, match=words):
             export(run, CANVAS, "--match", slip)
 
@@ -168,22 +251,20 @@ def test_of_two_submissions_for_one_row_neither_is_taken_unasked(tmp_path):
     first = student("first_2", result=outcome(failing=TASKS), lms_ids={"canvas": "2"})
     run = make_run(tmp_path / "run", first, student("zero"), student("marked"))
     said = export(run, CANVAS, "--missing-as-zero")
-    assert canvas_grades(run)[2] == "" and "first_2, zero" in said
+    assert 2 not in canvas_grades(run) and "Unclear which attempt" in said
     export(run, CANVAS, "--match", "zero=2")
     assert canvas_grades(run)[2] == f"{AUTOMATIC:g}"
 
 
 def test_an_excuse_stands_even_if_work_came_in(run):
     export(run, CANVAS.replace("zero,A,,", "zero,A,,EX"))
-    assert canvas_grades(run)[2] == "EX"
+    assert 2 not in canvas_grades(run)
 
 
 def test_a_mark_for_an_answer_that_has_changed_is_not_exported(run, marked):
-    record = student("marked", answer="A better answer.")
-    with closing(GradebookWriter(run, source())) as writer:
-        writer.enter(record.submission, record.outcome, run.record("marked").submission.answers)
+    make_run(run.path, student("marked", answer="A better answer."))
     assert "Changed since it was marked" in export(run, CANVAS, "--unmarked-as-zero")
-    assert canvas_grades(run)[1] == ""
+    assert 1 not in canvas_grades(run)
     mark(run.db_url, "marked", dict.fromkeys(questions(), 0.5))
     export(run, CANVAS)
     assert canvas_grades(run)[1] == f"{marked:g}"
@@ -220,8 +301,8 @@ def test_an_unclear_column_must_be_named(run):
 def test_moodle_in_any_language(run, marked, sheet, key):
     export(run, sheet)
     rows = read_csv(run.path / f"upload/{A}-moodle-grades.csv", key)
-    cells = [(list(row.values())[4], list(row.values())[-3:]) for row in rows.values()]
-    assert cells == [(f"{marked / 5:g}", ["-", "-", ""]), ("", ["-", "-", "Keep me"])]
+    [row] = rows.values()
+    assert list(row.values())[4] == f"{marked / 5:g}" and len(row) == 9  # with no feedback comments
     with zipfile.ZipFile(run.path / f"upload/{A}-moodle-feedback.zip") as archive:
         assert archive.namelist() == [f"Zoë Marked_1_assignsubmission_file_/{A}-feedback.html"]
 

@@ -13,7 +13,11 @@ from pathlib import Path
 
 import pytest
 
-from support.classroom import MODULE, A, lay_out
+from support.uploads import (
+    MODULE,
+    A,
+    lay_out,
+)
 from wordvec.checks.tasks import load_assignment
 from wordvec.corpus import cache_folder
 from wordvec.corpus.loading import fill_cache

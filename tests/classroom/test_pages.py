@@ -8,10 +8,22 @@ from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from support.classroom import HINT, A, make_run, mark, outcome, questions, source, student
+from support.classroom import (
+    HINT,
+    contents_of,
+    make_run,
+    mark,
+    outcome,
+    publish,
+    student,
+)
+from support.uploads import (
+    A,
+    questions,
+    source,
+)
 from wordvec.checks.runner import PartResult
 from wordvec.checks.tasks import Hint, load_assignment
-from wordvec_autograder.reports import publish
 from wordvec_autograder.reports.markup import rendered
 from wordvec_autograder.reports.word_map import HEIGHT, WIDTH, word_map
 from wordvec_autograder.submissions.answers import answer_id
@@ -85,7 +97,7 @@ def test_no_model_answer_is_in_any_feedback(run):
     models = " ".join(cell.source for cell in source().cells if answer_id(cell))
     phrases = [p for p in re.findall(r"[a-z]+(?: [a-z]+){5}", models) if p not in asked]
     assert phrases
-    for name in run.students():
+    for name in contents_of(run.path):
         text = words(page(run, name))
         assert not [phrase for phrase in phrases if phrase in text]
 

@@ -1,202 +1,302 @@
-"""A second download into the same run. No code is run: every module earns full marks."""
+"""Work that comes in more than once, in any order and by any route."""
 
 import itertools
+import os
+from datetime import datetime
 
 import pytest
 
-from support.classroom import (
+from support.classroom import FULL, TASKS, contents_of, scoring
+from support.sheets import (
+    canvas_file,
+    canvas_id,
+    canvas_sheet,
+    moodle_file,
+    moodle_id,
+    moodle_sheet,
+)
+from support.uploads import (
     MODULE,
     NOTEBOOK,
     A,
     lay_out,
-    mark,
     notebook,
-    outcome,
-    pack,
     questions,
-    read_csv,
     solution,
+    stubs,
     zipped,
 )
 from wordvec.errors import WordvecError
+from wordvec.workspace import module_file
 from wordvec_autograder.course import Course
 from wordvec_autograder.grading import pools
 from wordvec_autograder.grading.outcome import Outcome
-from wordvec_autograder.reports import publish, standings
-from wordvec_autograder.reports.export import Choices, export
-from wordvec_autograder.run.command import Options, grade_class
-from wordvec_autograder.run_folder import RunFolder
 
-ROSTER = "Student,ID,SIS Login ID,Section\nSent Twice,11,twice,A\nSent Later,12,later,A\n"
+EARLY, MOODLER, WRITTEN = canvas_id(11), moodle_id(11), len(questions())
 
 
-@pytest.fixture
-def grade(tmp_path, monkeypatch):
-    """Grades a download of these files, and returns the run's submissions by id.
-
-    Given a day, it is a zip made on that day; else a folder.
-    """
-    monkeypatch.setattr(pools, "grade_module", lambda *_: outcome())
-    numbers = itertools.count()
-
-    def run(files, roster=None, day=None):
-        download = tmp_path / f"download-{next(numbers)}"
-        if day:
-            download.write_bytes(zipped(files, (2027, 1, day, 0, 0, 0)))
-        else:
-            lay_out(download, files)
-        sheet = roster and lay_out(tmp_path, {"roster.csv": roster}) / "roster.csv"
-        run.tally = grade_class(Course.find(), A, download, tmp_path / "out", Options(sheet))
-        records = RunFolder.open(tmp_path / "out").records()
-        return {record.submission.student: record.submission for record in records}
-
-    return run
+def answers_of(term, student):
+    return set(contents_of(term.out)[student].answers.values())
 
 
-def test_work_that_could_not_be_graded_does_not_become_missing(grade):
-    grade({f"senttwice_11_1_{NOTEBOOK}": notebook("Mine.")}, ROSTER)
-    work = grade({f"sentlater_12_2_{A}.zip": pack()}, ROSTER)["senttwice_11"]
-    assert (work.problem, set(work.answers.values())) == ("no-module", {"Mine."})
+@pytest.mark.parametrize("order", [(3, 1, 2), (1, 3, 2), (2, 1, 3)], ids=str)
+@pytest.mark.parametrize("evidence", ["attachment", "zip", "unzipped", "pack", "timestamp"])
+def test_the_latest_work_counts_in_whatever_order_it_is_run(term, order, evidence):
+    for day in order:
+        work = scoring(10 * day, saved=(2027, 1, day if evidence == "pack" else 1, 0, 0, 0))
+        files = {canvas_file(11, day) if evidence == "attachment" else moodle_file(11): work}
+        if evidence == "timestamp":
+            files = {"one/a1.zip": work, "one/timestamp.txt": f"2027-01-0{day} 12:00"}
+        source = term.download(files, day if evidence == "zip" else None)
+        if evidence == "unzipped":
+            os.utime(source / moodle_file(11), (datetime(2026, 1, day).timestamp(),) * 2)
+        term.run(source)
+    assert list(term.totals.values()) == [30]
 
 
-def test_resending_one_half_keeps_the_other(grade):
-    grade({f"one/{A}.zip": pack("first"), f"two/{A}.zip": pack("first")})
-    halves = {f"one/{MODULE}": solution("second"), f"two/{NOTEBOOK}": notebook("Second.")}
-    found = grade(halves)
-    assert [(work.module, *set(work.answers.values())) for work in found.values()] == [
-        (solution("second"), "Answer first"),
-        (solution("first"), "Second."),
-    ]
-    assert all(len(w.notes) == 1 and "earlier submission" in w.notes[0] for w in found.values())
-    assert grade(halves) == found
+@pytest.mark.parametrize("order", [(10, 20), (20, 10)], ids=str)
+def test_two_moodle_folders_with_no_dates_are_held_until_one_is_chosen(term, order):
+    sources = [term.download({moodle_file(11): scoring(points)}) for points in order]
+    said = [term.run(source) for source in sources][-1]
+    assert term.totals == {MOODLER: "unclear-attempt"} and "wordvec-grade choose" in said
+    decision = term.command("choose", MOODLER, term.uploads(MOODLER)[order.index(20)])
+    for source in sources:
+        term.run(source)
+    assert term.totals == {MOODLER: 20}
+    term.command("undo", decision.split("`undo` ")[1].split()[0])
+    assert term.totals == {MOODLER: "unclear-attempt"}
+
+
+def test_a_worksheet_with_a_new_time_shows_which_folder_is_the_later(term):
+    for day, points in ((1, 20), (2, 10)):
+        sheet = moodle_sheet([11], times={11: f"2026-12-0{day} 12:00"})
+        term.run({moodle_file(11): scoring(points)}, sheet)
+    assert term.totals == {MOODLER: 10}
+
+
+def test_an_older_zip_is_named_and_unsettles_no_mark(term):
+    term.run({moodle_file(11): scoring(20, "Second.")}, day=2)
+    term.mark(MOODLER)
+    assert f"only older work of theirs: {MOODLER}" in term.run(
+        {moodle_file(11): scoring(10, "First.")}, day=1
+    )
+    assert term.totals == {MOODLER: 20 + WRITTEN}
+
+
+@pytest.mark.parametrize("route", ["canvas", "moodle", "folders", "one folder"])
+def test_a_student_can_go_back_to_their_first_version_and_its_marks(term, route):
+    for day, points in enumerate((10, 20, 10), 1):
+        name = {"canvas": canvas_file(11, day), "moodle": moodle_file(11)}.get(route, "one/a1.zip")
+        files = {name: scoring(points, f"Worth {points}.")}
+        files = lay_out(term.top / "work", files) if route == "one folder" else files
+        term.run(files, day=day if route == "moodle" else None)
+        if day < 3:
+            term.mark(*term.rows, day)
+    assert list(term.totals.values()) == [10 + WRITTEN]
+
+
+def test_resending_one_half_keeps_the_other(term):
+    term.run({"one/a1.zip": scoring(10, "First."), "two/a1.zip": scoring(10, "First.")})
+    term.run({f"one/{MODULE}": solution("scores 20"), f"two/{NOTEBOOK}": notebook("Second.")})
+    assert term.totals == {"one": 20, "two": 10}
+    assert (answers_of(term, "one"), answers_of(term, "two")) == ({"First."}, {"Second."})
+    assert all("earlier" in term.feedback(name) for name in term.rows)
+
+
+def test_an_older_zip_supplies_the_half_that_the_newer_lacks(term):
+    term.run({canvas_file(11, 2, MODULE): solution("scores 20")})
+    term.run({canvas_file(11, 1): scoring(10, "First.")})
+    assert (term.totals, answers_of(term, EARLY)) == ({EARLY: 20}, {"First."})
+
+
+@pytest.mark.parametrize("order", [(1, 2), (2, 1)], ids=str)
+@pytest.mark.parametrize(
+    "module",
+    [stubs(), stubs().replace("\n", "\r\n") + "# Me\n", ""],
+    ids=["as-is", "resaved", "empty"],
+)
+def test_later_stubs_replace_no_finished_work(term, module, order):
+    blank = zipped({MODULE: module, NOTEBOOK: notebook("YOUR ANSWER HERE")})
+    for n in order:
+        term.run({canvas_file(11, n): blank if n == 2 else scoring(40, "Mine.")})
+    assert (term.totals, answers_of(term, EARLY)) == ({EARLY: 40}, {"Mine."})
+
+
+def another_assignments_pack():
+    course = Course.find()
+    written = course.source_notebook("a3").read_bytes()
+    return zipped({module_file("a3"): course.reference("a3").read_bytes(), "a3.ipynb": written})
+
+
+def test_another_assignments_download_is_refused_and_changes_nothing(term):
+    term.run({canvas_file(n, n): scoring(40, "Mine.") for n in (11, 12)})
+    term.mark(EARLY)
+    before = term.totals
+    with pytest.raises(WordvecError, match="holds work for a3"):
+        term.run({canvas_file(n, 100 + n, "a3.zip"): another_assignments_pack() for n in (11, 12)})
+    assert (term.totals, answers_of(term, EARLY)) == (before, {"Mine."})
+
+
+def test_one_student_who_sends_another_assignment_keeps_what_they_had(term):
+    term.run({canvas_file(11, 1): scoring(40, "Mine.")})
+    term.run(
+        {canvas_file(11, 2, "a3.zip"): another_assignments_pack(), canvas_file(12, 3): scoring(5)}
+    )
+    assert (term.totals[EARLY], answers_of(term, EARLY)) == (40, {"Mine."})
+    assert "are for a3" in term.feedback(EARLY)
 
 
 @pytest.mark.parametrize(
-    ("name", "roster"),
-    [(f"twice/{MODULE}", ROSTER), (f"twice/{MODULE}", None), (f"newname_11_2_{MODULE}", None)],
+    ("name", "content"),
+    [("a1.rar", b"Rar!\x1a\x07\x00"), ("a1.zip", scoring(50)[:300]), (MODULE, b"#" * 2_000_000)],
+    ids=["rar", "cut", "too-big"],
 )
-def test_a_student_who_comes_back_under_another_name_keeps_their_marks(
-    grade, tmp_path, name, roster
+def test_a_later_upload_that_cannot_be_read_holds_the_grade_until_it_is_withdrawn(
+    term, name, content
 ):
-    grade({f"senttwice_11_1_{A}.zip": pack("first")}, ROSTER)
-    mark(RunFolder.open(tmp_path / "out").db_url, "senttwice_11", dict.fromkeys(questions(), 1))
-    found = grade({name: solution("second")}, roster)
-    assert list(found) == ["sentlater_12", "senttwice_11"]
-    work = found["senttwice_11"]
-    assert work.module == solution("second") and "twice" in work.aliases
-    row = read_csv(tmp_path / "out/grades.csv", "student")["senttwice_11"]
-    assert float(row["manual_points"]) == len(questions())
+    term.run({canvas_file(11, 1): scoring(40)})
+    later = term.download({canvas_file(11, 2, name): content})
+    assert name in term.run(later) and term.totals == {EARLY: "unclear-attempt"}
+    term.command("withdraw", EARLY, term.uploads(EARLY)[1])
+    term.run(later)
+    assert term.totals == {EARLY: 40}
 
 
-def test_the_old_download_does_not_undo_work_that_came_by_email(grade):
-    download = {f"senttwice_11_1_{A}.zip": pack("first")}
-    grade(download, ROSTER)
-    grade({f"twice/{A}.zip": pack("emailed")})
-    assert grade(download, ROSTER)["senttwice_11"].module == solution("emailed")
-    assert grade({f"senttwice_11_2_{A}.zip": pack(3)})["senttwice_11"].module == solution(3)
-    assert grade(download)["senttwice_11"].module == solution(3)
+def test_the_module_of_an_ambiguous_upload_can_be_chosen_or_left_alone_in_it(term):
+    files = {
+        f"{s}/{name}.py": solution(f"scores {n}")
+        for s in ("one", "two")
+        for name, n in (("x", 10), ("y", 20))
+    }
+    term.run(files)
+    assert set(term.totals.values()) == {"ambiguous"}
+    with pytest.raises(WordvecError, match=r"x\.py, y\.py"):
+        term.command("choose", "one", *term.uploads("one"))
+    term.command("choose", "one", *term.uploads("one"), "--file", "y.py")
+    term.run({"two/x.py": files["two/x.py"]})
+    assert term.totals == {"one": 20, "two": 10}
 
 
-CANVAS, MOODLE = "senttwice_11_{}_a1.zip", "Sent Twice_11_assignsubmission_file/a1.zip"
+def test_a_choice_of_older_work_does_not_speak_for_work_that_comes_after_it(term):
+    for n in (1, 2):
+        term.run({canvas_file(11, n): scoring(10 * n)})
+    term.command("choose", EARLY, term.uploads(EARLY)[0])
+    term.run({canvas_file(11, 2): scoring(20)})
+    assert term.totals == {EARLY: 10}
+    term.run({canvas_file(11, 3): scoring(30)})
+    assert term.totals == {EARLY: "unclear-attempt"}
 
 
-@pytest.mark.parametrize("order", [(3, 1, 2), (1, 3, 2)], ids=str)
-@pytest.mark.parametrize(("name", "dated"), [(CANVAS, False), (MOODLE, True)])
-def test_the_latest_work_counts_in_whatever_order_the_zips_are_run(grade, order, name, dated):
-    for day in order:
-        found = grade({name.format(day + 8): pack(day)}, day=day if dated else 1)
-    [work] = found.values()
-    assert (work.module, set(work.answers.values())) == (solution(3), {"Answer 3"})
+@pytest.mark.parametrize("name", [f"early/{MODULE}", f"newname_11_2_{MODULE}"])
+def test_a_student_who_comes_back_under_another_name_keeps_their_id_and_marks(term, name):
+    term.run({canvas_file(11, 1): scoring(10, "Mine.")}, canvas_sheet([11]))
+    term.mark(EARLY)
+    term.run({name: solution("scores 20")})
+    assert term.totals == {EARLY: 20 + WRITTEN}
 
 
-def test_an_older_zip_is_named_and_unsettles_no_mark(grade, tmp_path):
-    grade({MOODLE: pack("second")}, day=2)
-    run = RunFolder.open(tmp_path / "out")
-    mark(run.db_url, "Sent Twice_11", dict.fromkeys(questions(), 1))
-    grade({MOODLE: pack("first")}, day=1)
-    [standing] = standings(run)
-    assert (grade.tally.older, standing.marks.to_recheck) == (["Sent Twice_11"], [])
+def test_the_old_download_does_not_undo_work_that_came_by_email(term):
+    download = {canvas_file(11, 1): scoring(10)}
+    for files, total in ((download, 10), ({"early/a1.zip": scoring(20)}, 20), (download, 20)):
+        term.run(files, canvas_sheet([11]))
+        assert term.totals == {EARLY: total}
+    for files in ({canvas_file(11, 2): scoring(30)}, download):
+        term.run(files)
+        assert term.totals == {EARLY: 30}
 
 
-def test_an_unzipped_download_does_not_bring_back_what_was_replaced(grade):
-    for tag in ("first", "second", "first"):
-        [work] = grade({MOODLE: pack(tag)}).values()
-    assert work.module == solution("second")
+def test_the_first_download_does_not_replace_emailed_work_unasked(term):
+    term.run({"early/a1.zip": scoring(20)}, canvas_sheet([11]))
+    term.run({canvas_file(11, 1): scoring(10)})
+    assert term.totals == {"early": "unclear-attempt"}
 
 
-@pytest.mark.parametrize(("name", "dated"), [(CANVAS, False), (MOODLE, True), ("one/a.zip", False)])
-def test_a_student_can_go_back_to_their_first_version(grade, name, dated):
-    for day, tag in enumerate(("first", "second", "first"), 1):
-        [work] = grade({name.format(day): pack(tag)}, day=day if dated else None).values()
-    assert work.module == solution("first")
+def test_a_whole_run_can_be_undone_and_redone(term):
+    term.run({"one/a1.zip": scoring(10)})
+    term.run({"one/a1.zip": scoring(20), "stranger/a1.zip": scoring(20)})
+    last = term.command("history").splitlines()[-1].split()[0]
+    undoing = term.command("undo", last).split("`undo` ")[1].split()[0]
+    assert term.totals == {"one": 10} and not (term.out / "feedback/stranger.html").exists()
+    term.command("undo", undoing)
+    assert term.totals == {"one": 20, "stranger": 20}
 
 
-def test_an_older_zip_supplies_the_half_that_the_newer_lacks(grade):
-    grade({f"senttwice_11_2_{MODULE}": solution("second")})
-    [work] = grade({CANVAS.format(1): pack("first")}).values()
-    assert (work.module, set(work.answers.values())) == (solution("second"), {"Answer first"})
+def test_only_the_mark_of_a_changed_answer_is_held_and_resolving_it_clears_that(term):
+    first, *others = questions()
+
+    def one_changed(cells):
+        next(c for c in cells if c["metadata"].get("nbgrader", {}).get("grade_id") == first)[
+            "source"
+        ] = "New."
+
+    term.run({"one/a1.zip": scoring(10, "Mine.")})
+    term.mark("one")
+    term.run({f"one/{NOTEBOOK}": notebook("Mine.", one_changed)})
+    assert term.totals == {"one": "changed-since-marked"}
+    assert list(contents_of(term.out)["one"].grade.scores) == others
+    term.mark("one", {first: 1})
+    assert term.totals == {"one": 10 + WRITTEN}
 
 
-def test_a_file_can_be_taken_out_of_a_refused_upload(grade):
-    good = {CANVAS.format(1): pack()}
-    [work] = grade(good | {f"senttwice_11_2_{MODULE}": b"#" * 2_000_000}, day=1).values()
-    assert work.problem == "refused"
-    assert grade(good, day=1)["senttwice_11"].problem == "refused"
-    assert grade(good)["senttwice_11"].module == solution()
+def test_an_overruled_task_is_looked_at_again_when_the_code_changes(term):
+    term.run({"one/a1.zip": scoring(1)})
+    term.mark("one", {list(TASKS)[-1]: 2})
+    assert term.totals == {"one": 3}
+    term.run({"one/a1.zip": scoring(2)})
+    assert term.totals == {"one": "changed-since-marked"}
 
 
-def test_older_work_can_be_put_back_and_is_then_marked_again(grade, tmp_path):
-    grade({CANVAS.format(2): pack("second")})
-    run = RunFolder.open(tmp_path / "out")
-    mark(run.db_url, "senttwice_11", dict.fromkeys(questions(), 1))
-    (run.path / "records/senttwice_11.json").unlink()
-    assert grade({CANVAS.format(1): pack("first")})["senttwice_11"].module == solution("first")
-    assert set(next(standings(run)).marks.to_recheck) == set(questions())
-    assert "to be marked again" in (run.path / "feedback/senttwice_11.html").read_text()
+def test_a_failure_of_the_grader_sends_no_answer_back_to_the_marker(term, monkeypatch):
+    term.run({"one/a1.zip": scoring(10, "Mine.")})
+    term.mark("one")
+    with monkeypatch.context() as patch:
+        patch.setattr(pools, "grade_module", lambda *_: Outcome("grader-failed", "It broke."))
+        assert "It broke." in term.run({f"one/{MODULE}": solution()})
+        assert term.totals == {"one": "grader-failed"}
+    assert term.totals == {"one": FULL + WRITTEN}
 
 
-def test_a_newcomer_with_a_like_name_replaces_nobodys_work(grade):
-    roster = "student,email\nfirst,shared@one.example\nshared,shared@two.example\nsharer,\n"
-    grade({f"first/{MODULE}": solution(1), f"wei_li/{MODULE}": solution(2)})
-    found = grade({f"shared/{MODULE}": solution(3), f"li_wei/{MODULE}": solution(4)}, roster)
-    modules = [found[name].module for name in ("first", "wei_li", "shared", "li_wei")]
-    assert modules == [solution(n) for n in (1, 2, 3, 4)]
+@pytest.mark.parametrize("elsewhere", ["answers.pdf", "photo.png", "notebook"])
+def test_answers_outside_the_answer_cells_are_held_and_shown(term, elsewhere):
+    def add(cells):
+        cells.append({"cell_type": "markdown", "metadata": {}, "source": "All my answers."})
+
+    files = {"one/a1.zip": scoring(10), f"one/{elsewhere}": b"%PDF-1.4 All my answers."}
+    if elsewhere == "notebook":
+        files = {f"one/{MODULE}": solution("scores 10"), f"one/{NOTEBOOK}": notebook("", add)}
+    term.run(files)
+    assert term.totals == {"one": "unplaced-answers"} and elsewhere in term.feedback("one")
+    term.mark("one")
+    assert term.totals == {"one": 10 + WRITTEN}
 
 
-def test_a_failure_of_the_grader_sends_no_answer_back_to_the_marker(grade, tmp_path, monkeypatch):
-    grade({f"one/{A}.zip": pack()})
-    run = RunFolder.open(tmp_path / "out")
-    mark(run.db_url, "one", dict.fromkeys(questions(), 1))
-    for result in (Outcome("grader-failed", "It broke."), outcome()):
-        monkeypatch.setattr(pools, "grade_module", lambda *_, result=result: result)
-        grade({f"one/{MODULE}": solution("second")})
-    [standing] = standings(run)
-    assert (standing.manual, standing.marks.to_recheck) == (len(questions()), [])
-
-
-def test_old_work_is_not_exported_with_the_time_of_a_newer_submission(grade, tmp_path):
-    grade({f"Sent {n}_{n}_assignsubmission_file/{MODULE}": solution() for n in (1, 2)})
-    sheet = (
-        "Identifier,Full name,Grade,Maximum grade,Last modified (submission)\n"
-        "Participant 1,Sent 1,,100.00,2001-01-01 12:00\n"
-        "Participant 2,Sent 2,,100.00,2999-01-01 12:00\n"
-        "Participant 3,Sent 3,,100.00,2999-01-01 12:00\n"
+def test_history_shows_each_upload_mark_and_step_to_the_total(term):
+    for n, answer in zip(itertools.count(1), ("First.", "Second."), strict=False):
+        term.run({canvas_file(11, n): scoring(10 * n, answer)}, canvas_sheet([11]))
+        term.mark(EARLY, n, f"On {answer}")
+    term.export(canvas_sheet([11]))
+    said = term.command("history", "early")
+    expected = (
+        ": not used",
+        ": counts",
+        "“On First.”",
+        "for other work",
+        f"Exported {20 + 2 * WRITTEN}",
     )
-    settings = f'timezone = "UTC"\n[{A}]\ndue = 2001-01-02\nsubmitted = "sheet.csv"'
-    lay_out(tmp_path, {"sheet.csv": sheet, "d.toml": settings})
-    run = RunFolder.open(tmp_path / "out")
-    publish(run.path, tmp_path / "d.toml")
-    result = export(run, tmp_path / "sheet.csv", Choices(missing_as_zero=True))
-    assert result.filled == 1 and "after the last run" in result.describe()
+    assert [text for text in expected if text not in said] == []
+    assert said.split()[-4:] == [str(20 + 2 * WRITTEN), "Total,", "of", "100"]
 
 
-def test_a_run_that_was_stopped_cannot_be_exported(grade, tmp_path, monkeypatch):
-    def stop(*_):
-        raise WordvecError("Stopped.")
-
-    with monkeypatch.context() as patch, pytest.raises(WordvecError, match="Stopped"):
-        patch.setattr(pools, "grade_module", stop)
-        grade({f"one/{MODULE}": solution()})
-    with pytest.raises(WordvecError, match="did not finish"):
-        publish(tmp_path / "out")
-    assert list(grade({f"one/{MODULE}": solution()})) == ["one"]
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        (("history", "nobody"), "No one student"),
+        (("choose", "one", "999"), "Theirs are"),
+        (("match", "nobody", "one"), "No work is from"),
+        (("undo", "1"), "not a decision"),
+    ],
+)
+def test_a_decision_that_names_nothing_is_refused(term, command, words):
+    term.run({f"one/{A}.zip": scoring(10)})
+    with pytest.raises(WordvecError, match=words):
+        term.command(*command)

@@ -7,15 +7,24 @@ import subprocess
 import sys
 import urllib.error
 import urllib.request
-from contextlib import closing
 from functools import partial
 
 import pytest
 
-from support.classroom import MODULE, A, make_run, mark, questions, read_csv, source, student
+from support.classroom import (
+    make_run,
+    mark,
+    read_csv,
+    student,
+)
+from support.uploads import (
+    MODULE,
+    PNG,
+    A,
+    questions,
+    solution,
+)
 from wordvec.checks.tasks import load_assignment
-from wordvec_autograder.reports import standings
-from wordvec_autograder.run.gradebook import GradebookWriter
 
 pytestmark = pytest.mark.browser
 
@@ -27,13 +36,11 @@ ANSWER = (
 
 @pytest.fixture
 def review(tmp_path):
-    record = student("O'Neil, Zoë", answer=ANSWER)
-    hostile = record.submission.module + b"# </pre><script>window.ran = 1</script>"
-    object.__setattr__(record.submission, "module", hostile)
-    run = make_run(tmp_path / "run", record)
+    hostile = solution("O'Neil, Zoë") + b"# </pre><script>window.ran = 1</script>"
+    run = make_run(tmp_path / "term #2?" / "a%31", student("O'Neil, Zoë", answer="At first."))
     mark(run.db_url, "O'Neil, Zoë", {list(questions())[-1]: 0})
-    with closing(GradebookWriter(run, source())) as writer:  # as if the answer had changed since
-        writer.enter(record.submission, record.outcome, {})
+    answers = {"answer": ANSWER, "module": hostile, "documents": {"photo.png": PNG}}
+    make_run(run.path, student("O'Neil, Zoë", **answers))
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = str(probe.getsockname()[1])
     command = ["-m", "wordvec_autograder", "review", str(run.path), "--no-browser", "--port", port]
@@ -89,13 +96,15 @@ def test_marking_in_formgrader_reaches_the_grades(review, browser):
             tab.locator(field).blur()
     with tab.expect_response(lambda response: response.request.method == "PUT"):
         tab.get_by_role("button", name="Resolve").click()
+    assert tab.locator(".elsewhere img").evaluate("picture => picture.naturalWidth") == 1
     tab.close()
 
+    (run.path / "gradebook.db").unlink()  # each mark is in the record as soon as it is saved
     server.send_signal(signal.SIGINT)
     assert server.wait(120) == 0
     [row] = read_csv(run.path / "grades.csv", "student").values()
     assert float(row["total"]) == load_assignment(A).points + 1.5
-    assert not next(standings(run)).marks.to_recheck
+    assert row["hold"] == "unmarked"
     feedback = (run.path / "feedback" / "O'Neil, Zoë.html").read_text()
     assert "Say why it holds." in feedback
     assert re.search(r"[a-z]+( [a-z]+){4}", rubric)[0] not in feedback

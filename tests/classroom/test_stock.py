@@ -5,49 +5,48 @@ Each test of the second half is named for something that goes wrong in stock nbg
 
 import contextlib
 import json
-import logging
 import shutil
 import sys
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
-import numpy as np
 import pytest
 from jupyter_core.application import NoStart
 from nbgrader.api import Gradebook
 from nbgrader.apps import NbGraderApp, validateapp
-from nbgrader.utils import determine_grade
 
 from support.classroom import (
+    FULL,
+    Term,
+    mark,
+    read_csv,
+    scoring,
+    stand_in_grader,
+)
+from support.uploads import (
     MODULE,
     NOTEBOOK,
     A,
     lay_out,
-    mark,
     notebook,
     pack,
     questions,
-    read_csv,
     solution,
+    stubs,
     zipped,
 )
-from wordvec.checks.runner import PartResult, TaskResult
 from wordvec.checks.tasks import load_assignment
 from wordvec.errors import WordvecError
 from wordvec.workspace import EXERCISES
 from wordvec_autograder.course import Course
 from wordvec_autograder.course.edition import write_edition
 from wordvec_autograder.course.samples import sample_modules
-from wordvec_autograder.frontends.nbgrader_plugins import autograde
-from wordvec_autograder.frontends.nbgrader_plugins.folders import release_of
-from wordvec_autograder.graded_notebook import fill_notebook
-from wordvec_autograder.grading.grader import Grader
+from wordvec_autograder.frontends.commands import grade_class
+from wordvec_autograder.grading import pools
 from wordvec_autograder.grading.outcome import Outcome
-from wordvec_autograder.run.command import Options, grade_class
 from wordvec_autograder.submissions.answers import answer_id
 
 TASKS = load_assignment(A).tasks
-FULL = load_assignment(A).points
 FORMULA = '=HYPERLINK("x"), "quoted"'
 
 
@@ -158,7 +157,7 @@ def test_the_cycle_brings_feedback_home(cycle):
 
 
 def test_the_scores_are_those_of_run(cycle, tmp_path):
-    grade_class(Course.find(), A, cycle.course / "submitted", tmp_path, Options(workers=1))
+    grade_class(Course.find(), A, cycle.course / "submitted", tmp_path)
     ours = read_csv(tmp_path / "grades.csv", "student")
     graded = {name for name, row in ours.items() if row["status"] == "graded"}
     assert len(graded) == 7
@@ -203,16 +202,6 @@ def test_collect_follows_no_link(cycle):
 
 def test_collect_believes_no_edited_time(cycle):
     assert cycle.scores["backdated"] == FULL - 10
-
-
-@pytest.mark.parametrize(("points", "expected"), [(float("nan"), 0), (-1, 0), (False, 0), (999, 1)])
-def test_odd_partial_credit_is_clamped(points, expected):
-    task = next(iter(TASKS.values()))
-    part = PartResult("part", "passed")
-    result = TaskResult(task.name, np.float64(points), task.points, "", (part,))
-    cells = fill_notebook(release_of(A), {}, Outcome("graded", "", (result,))).cells
-    [cell] = [c for c in cells if c.metadata.get("nbgrader", {}).get("grade_id") == task.name]
-    assert determine_grade(cell, logging.getLogger())[0] == expected * task.points
 
 
 def test_copied_deleted_and_forged_cells_earn_nothing_and_stop_nobody(cycle):
@@ -267,16 +256,13 @@ def test_force_deletes_no_work(cycle):
 def test_a_regrade_goes_by_content_keeps_marks_and_exports_no_failure_as_zero(cycle, monkeypatch):
     graded = []
 
-    class Failing(Grader):
-        def grade(self, module):
-            graded.append(module)
-            return (
-                Outcome("grader-failed", "Out of order.")
-                if len(graded) == 1
-                else super().grade(module)
-            )
+    def failing_once(job, module, helpers):
+        graded.append(module)
+        return (
+            stand_in_grader(job, module, helpers) if graded[1:] else Outcome("grader-failed", "No.")
+        )
 
-    monkeypatch.setattr(autograde, "Grader", Failing)
+    monkeypatch.setattr(pools, "grade_module", failing_once)
     lay_out(cycle.course, {f"submitted/right/{A}/{MODULE}": solution("changed")})
     assert nbgrader(cycle.course, "autograde", A) == 0
     assert scores(cycle) == cycle.scores | {"right": None}
@@ -328,11 +314,83 @@ def test_zip_collect_takes_the_latest_work_whatever_the_order_of_the_zips(cycle,
         (archive / "submissions (1).zip").unlink(missing_ok=True)
 
 
+@pytest.fixture
+def course(cycle, tmp_path, monkeypatch):
+    """A course with nothing collected, where no student's code is run."""
+    monkeypatch.setattr(pools, "grade_module", stand_in_grader)
+    config = (cycle.course / "nbgrader_config.py").read_text()
+    config += f"c.Exchange.root = {str(tmp_path / 'exchange')!r}\nc.Collect.trust_names = True\n"
+    lay_out(tmp_path, {"nbgrader_config.py": config})
+    assert nbgrader(tmp_path, "generate_assignment", A) == 0
+    return SimpleNamespace(course=tmp_path, db=f"sqlite:///{tmp_path}/gradebook.db")
+
+
+def zip_collect(course, files):
+    lay_out(course.course, {f"downloaded/{A}/archive/submissions.zip": zipped(files)})
+    assert nbgrader(course.course, "zip_collect", A, "--force") == 0
+
+
+def autograded(course):
+    assert nbgrader(course.course, "autograde", A) == 0
+    return scores(course)
+
+
+@pytest.mark.parametrize("graded_between", [True, False])
+def test_resubmitting_only_the_module_or_stubs_loses_nothing(course, graded_between):
+    zip_collect(course, {"one_1_1_a.zip": scoring(10, "Mine.")})
+    if graded_between:
+        autograded(course)
+    zip_collect(course, {f"one_1_2_{MODULE}": solution("scores 20")})
+    zip_collect(course, {f"one_1_3_{MODULE}": stubs()})
+    assert autograded(course) == {"one_1": 20}
+    assert b"Mine." in (course.course / "autograded/one_1" / A / NOTEBOOK).read_bytes()
+
+
+@pytest.mark.parametrize("damage", ["deleted", "cut"])
+def test_a_lost_gradebook_loses_no_mark(course, damage):
+    zip_collect(course, {"one_1_1_a.zip": scoring(10, "Mine.")})
+    autograded(course)
+    mark(course.db, "one_1", dict.fromkeys(questions(), 1))
+    before, file = scores(course), course.course / "gradebook.db"
+    file.unlink() if damage == "deleted" else file.write_bytes(file.read_bytes()[:9000])
+    assert scores(course) == before == {"one_1": 10 + len(questions())}
+
+
+def test_work_that_is_changed_by_hand_has_no_score_until_it_is_graded(course):
+    zip_collect(course, {"one_1_1_a.zip": scoring(10)})
+    autograded(course)
+    lay_out(course.course, {f"submitted/one_1/{A}/{MODULE}": solution("scores 20")})
+    assert (scores(course), autograded(course)) == ({"one_1": None}, {"one_1": 20})
+
+
+def test_the_gradebooks_own_due_date_and_collect_before_it(course):
+    for day, points in ((1, 10), (3, 20)):
+        folder = f"exchange/wordvec/inbound/one+{A}+2026-12-0{day} 12:00:00.0 UTC+x"
+        lay_out(course.course, {f"{folder}/{A}.zip": scoring(points)})
+    with (course.course / "nbgrader_config.py").open("a") as config:
+        config.write("c.LateSubmissionPlugin.penalty_method = 'zero'\n")
+    assert (
+        nbgrader(course.course, "db", "assignment", "add", A, "--duedate", "2026-12-02 12:00 UTC")
+        == 0
+    )
+    for option, score in (("--update", 0), ("--before-duedate", 10), ("--update", 0)):
+        assert nbgrader(course.course, "collect", A, option) == 0
+        assert autograded(course) == {"one": score}
+    with Gradebook(course.db) as gradebook:
+        gradebook.find_submission(A, "one").extension = timedelta(days=2)
+        gradebook.db.commit()
+    assert scores(course) == {"one": 20}
+    Term(course.course, f"records/{A}").command(
+        "withdraw", "one", Term(course.course, f"records/{A}").uploads("one")[1]
+    )
+    assert scores(course) == {"one": 10}
+
+
 def test_refusing_to_run_unconfined_is_no_hook_that_can_be_swallowed(cycle, monkeypatch):
     def refuse(*_):
         raise WordvecError("No confinement here.")
 
-    monkeypatch.setattr(autograde, "Grader", refuse)
+    monkeypatch.setattr(pools, "grade_module", refuse)
     assert nbgrader(cycle.course, "autograde", A, "--force") == 1
     assert scores(cycle) == cycle.scores
 

@@ -6,7 +6,7 @@ The names of these classes and of their fields are the stored format. A new fiel
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Literal, Self
 
 from msgspec import Struct, structs
 
@@ -22,7 +22,7 @@ class Fact(Struct, frozen=True, tag=True, kw_only=True, omit_defaults=True):
     """Its place in the record, from 1. Other facts and the commands refer to it by this."""
     at: datetime = UNDATED
 
-    def unnumbered(self) -> Fact:
+    def unnumbered(self) -> Self:
         """Itself as it was before it was appended, to tell whether a new fact repeats it."""
         return structs.replace(self, number=0, at=UNDATED)
 

@@ -174,8 +174,8 @@ class Class:
                     merged[stranger] = student
                 case students:
                     self._possible += [(attempt, student) for student in students]
-        for attempt, found in owners.items():
-            owners[attempt] = [merged.get(student, student) for student in found]
+        for attempt, those in owners.items():
+            owners[attempt] = [merged.get(student, student) for student in those]
         self.students = [student for student in self.students if student not in merged]
 
     def _apply_matches(self, matches: list[Match], attempts: list[Attempt]) -> set[Attempt]:

@@ -53,8 +53,8 @@ def _own_times(student: Student) -> dict[Attempt, str]:
 
 def newer_work(student: Student, deadline: Deadline | None, last_run: Intake) -> Hold | None:
     """A hold if a sheet shows that the LMS has work of theirs that no run has read."""
-    latest = max({sheet.source: p.submitted[:19] for sheet, p in student.listings}.values())
-    if not latest:
+    by_file = {sheet.source: person.submitted[:19] for sheet, person in student.listings}
+    if not (latest := max(by_file.values(), default="")):
         return None
     first_shown = min(number for number, time in _sightings(student) if time == latest)
     own = [time for attempt, time in _own_times(student).items() if attempt.upload.lms]
@@ -95,7 +95,7 @@ def table_time(student: Student, deadline: Deadline | None) -> datetime | None:
 
 def credible_dates(timed: list[tuple[Attempt, datetime]]) -> list[Dating]:
     """Those kinds of date on a file that most of the class's times in the sheet bear out."""
-    credible = []
+    credible: list[Dating] = []
     for date_of in (attrgetter("saved"), attrgetter("downloaded")):
         after = [_is_after(date_of(attempt), time) for attempt, time in timed if date_of(attempt)]
         credible += [date_of] if 2 * sum(after) < len(after) else []

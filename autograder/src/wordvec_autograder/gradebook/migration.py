@@ -22,6 +22,7 @@ from msgspec import structs
 
 from wordvec.checks.tasks import load_assignment
 from wordvec.errors import WordvecError
+from wordvec.sources import parse
 from wordvec.workspace import module_file
 from wordvec_autograder.course import Course
 from wordvec_autograder.course.release.notebooks import notebook_text
@@ -55,7 +56,6 @@ from wordvec_autograder.submissions.classes import Submission
 from wordvec_autograder.submissions.lms import SYSTEMS, read_download
 from wordvec_autograder.submissions.lms.formats import Download
 from wordvec_autograder.submissions.person import Person
-from wordvec.sources import parse
 from wordvec_autograder.submissions.progress import worked_tasks
 from wordvec_autograder.submissions.roster import people_in, read_class_table
 from wordvec_autograder.submissions.tables import decimal

@@ -12,6 +12,7 @@ from nbgrader.exchange.default import ExchangeFetchAssignment, ExchangeSubmit
 from nbgrader.utils import is_grade
 from nbgrader.validator import Validator
 
+from wordvec.packing import files_to_hand_in
 from wordvec.workspace import EXERCISES, MODULES, module_file
 
 COURSE_ID = "wordvec"
@@ -38,7 +39,7 @@ class Fetch(ExchangeFetchAssignment):
 
 
 class Submit(ExchangeSubmit):
-    """Hand in the module with the notebook."""
+    """Hand in the module, and the files that it imports, with the notebook."""
 
     def copy_files(self) -> None:
         if self.coursedir.assignment_id in MODULES and not _module_beside(self.src_path).is_file():
@@ -49,7 +50,10 @@ class Submit(ExchangeSubmit):
         super().do_copy(src, dest, log)
         if self.coursedir.assignment_id in MODULES:
             module = _module_beside(src)
-            shutil.copyfile(module, Path(dest, module.name))
+            notebook = Path(src, f"{self.coursedir.assignment_id}.ipynb")
+            for name, file in files_to_hand_in(Path(src).parents[1], module, notebook).items():
+                if not Path(dest, name).exists() or file == module:
+                    shutil.copyfile(file, Path(dest, name))
 
 
 class Validate(Validator):

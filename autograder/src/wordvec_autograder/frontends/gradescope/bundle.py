@@ -15,6 +15,8 @@ _SETUP = """\
 #!/usr/bin/env bash
 set -euo pipefail
 cd "$(dirname "$0")"
+# For uploads that are .7z archives.
+apt-get install -y -qq libarchive13 || true
 # uv fetches the Python that the grader needs, if the base image lacks it.
 python3 -m pip install --quiet --target tools uv
 tools/bin/uv venv --python {python} venv

@@ -1,4 +1,4 @@
-"""`nbgrader collect` and `nbgrader zip_collect`, which add to the record and then write `submitted/`."""
+"""`nbgrader collect` and `zip_collect`: add to the record, then write `submitted/`."""
 
 from collections.abc import Iterator
 from contextlib import suppress

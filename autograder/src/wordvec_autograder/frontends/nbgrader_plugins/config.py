@@ -18,7 +18,7 @@ def configure(c: Config, root: Path) -> None:
     def plugin(name: str) -> str:
         return f"{__package__}.{name}"
 
-    # nbgrader runs the `alembic` command to make a gradebook, even if this environment is not active.
+    # nbgrader runs `alembic` to make a gradebook, even if this environment is not active.
     if (scripts := sysconfig.get_path("scripts")) not in os.get_exec_path():
         os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), scripts])
     sources = Course.find().solutions / "notebooks"

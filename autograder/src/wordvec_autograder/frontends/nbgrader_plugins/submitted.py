@@ -25,9 +25,9 @@ from wordvec_autograder.grading.outcome import Outcome
 from wordvec_autograder.reports.contents import Contents
 from wordvec_autograder.reports.graded_notebook import fill_notebook
 from wordvec_autograder.submissions.classes import Submission
-from wordvec_autograder.submissions.reading import read_folder
+from wordvec_autograder.submissions.reading import read_work
 from wordvec_autograder.submissions.times import parse_time
-from wordvec_autograder.submissions.uploads import printable
+from wordvec_autograder.submissions.uploads import disk_files, printable
 
 SOURCE = "submitted/"
 TIMESTAMP, SECRET = RECEIPTS = ("timestamp.txt", "submission_secret.txt")
@@ -105,7 +105,8 @@ def take_in_changes(run: RunFolder, coursedir: CourseDirectory) -> None:
 
 
 def _read(folder: Path, assignment: str) -> Submission:
-    fields, work = _old_fields(folder), read_folder(folder, assignment)
+    files = (replace(file, trusted=True) for file in disk_files(folder))  # for its timestamp.txt
+    fields, work = _old_fields(folder), read_work(files, assignment, {})
     if work.problem == "no-module" and fields.get("problem") in ("ambiguous", "refused"):
         work = replace(work, problem=fields["problem"], reason=fields["reason"])
     download, reply_to = old_download(fields, assignment)
