@@ -41,6 +41,7 @@ login = 2027-03-13
 """
 DUE = datetime(2027, 3, 12, 22, tzinfo=UTC)
 ON_TIME, LATE = "Friday, 4 December 2026, 4:30 PM", "Friday, 4 December 2026, 5:30 PM"
+LATER = "Tuesday, 8 December 2026, 4:30 PM"
 AUTOMATIC = load_assignment(A).points
 
 
@@ -115,6 +116,16 @@ def test_a_resubmission_does_not_get_the_time_in_last_weeks_worksheet(term, when
     assert term.export(moodle_sheet(times=times)) == {11: 40, 12: 40}
 
 
+@pytest.mark.parametrize(("time", "total"), [(ON_TIME, "unclear-time"), (LATER, 10)])
+def test_the_zips_dates_show_whose_time_a_sheet_has_that_comes_only_afterwards(term, time, total):
+    for day, points in ((4, 30), (8, 50)):
+        download = zipped({moodle_file(11): scoring(points)}, (2026, 12, day, 16, 30, 0))
+        term.run(
+            term.file(f"{day}.zip", download), options=with_times(term, {11: time}) * (day == 8)
+        )
+    assert term.totals == {moodle_id(11): total}
+
+
 def test_a_file_dated_after_its_time_shows_a_stale_worksheet_at_the_first_run(term):
     deadlines = with_times(term, dict.fromkeys((11, 12, 13), ON_TIME))
     days = {11: 3, 12: 4, 13: 9}
@@ -166,7 +177,7 @@ def test_a_penalty_that_was_capped_follows_later_marks(tmp_path):
     failed = outcome(failing=load_assignment(A).tasks)
     late = student("late", answer="So.", result=failed, timestamp=DUE + timedelta(hours=1))
     run = make_run(tmp_path / "run", late)
-    publish(run.path, lay_out(tmp_path, {"d.toml": DEADLINES}) / "d.toml")
+    publish(run.path, lay_out(tmp_path, {"d.toml": DEADLINES.split("[a1.ext")[0]}) / "d.toml")
     assert penalties(run) == {"late": 0}
     mark(run.db_url, "late", {next(iter(questions())): 2})
     publish(run.path)

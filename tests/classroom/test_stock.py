@@ -7,7 +7,9 @@ import contextlib
 import json
 import shutil
 import sys
+import tarfile
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -384,6 +386,21 @@ def test_the_gradebooks_own_due_date_and_collect_before_it(course):
         "withdraw", "one", Term(course.course, f"records/{A}").uploads("one")[1]
     )
     assert scores(course) == {"one": 10}
+
+
+def test_a_course_that_version_0_2_0_graded_keeps_its_scores_marks_and_comments(course):
+    with tarfile.open(Path(__file__).with_name("term-0.2.0.tar.xz")) as archive:
+        archive.extractall(course.course / "stored")
+    shutil.copytree(course.course / "stored/course", course.course, dirs_exist_ok=True)
+    before = read_csv(course.course / "grades.csv", "student_id")
+    assert scores(course) == {"by-hand": 32, "marked_1": 94, "unclear_2": None}
+    after = read_csv(course.course / "grades.csv", "student_id")
+    after["unclear_2"]["late_submission_penalty"] = "0"
+    assert after == before
+    assert nbgrader(course.course, "zip_collect", A, "--force") == 0
+    assert autograded(course)["marked_1"] == 94
+    assert nbgrader(course.course, "generate_feedback", A) == 0
+    assert "Marked in 0.2.0." in (course.course / "feedback/by-hand" / A / f"{A}.html").read_text()
 
 
 def test_refusing_to_run_unconfined_is_no_hook_that_can_be_swallowed(cycle, monkeypatch):

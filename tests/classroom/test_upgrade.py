@@ -9,32 +9,36 @@ from pathlib import Path
 
 import pytest
 
-from support.classroom import read_csv
+from support.classroom import publish, read_csv
 from wordvec.errors import WordvecError
 from wordvec_autograder.course import Course
-from wordvec_autograder.reports import publish
-from wordvec_autograder.run.command import Options, grade_class
+from wordvec_autograder.frontends.commands import grade_class
 
 
 @pytest.fixture
 def grades(tmp_path, monkeypatch):
-    """The bytes of the grades.csv that 0.2.0 wrote. Its run is in the working directory."""
+    """The rows of the grades.csv that 0.2.0 wrote. Its run is in the working directory."""
     with tarfile.open(Path(__file__).with_name("run-0.2.0.tar.xz")) as archive:
         archive.extractall(tmp_path)
     monkeypatch.chdir(tmp_path)
-    return Path("run/grades.csv").read_bytes()
+    return old_columns()
+
+
+def old_columns():
+    rows = read_csv(Path("run/grades.csv"), "student").values()
+    return [{key: value for key, value in row.items() if key != "hold"} for row in rows]
 
 
 def grade():
-    return grade_class(Course.find(), "a6", Path("submissions"), Path("run"), Options(workers=1))
+    return grade_class(Course.find(), "a6", Path("submissions"), Path("run"))
 
 
 def test_opening_it_and_grading_it_again_both_give_the_same_grades(grades):
     Path("run/grades.csv").unlink()
     publish(Path("run"))
-    assert Path("run/grades.csv").read_bytes() == grades
+    assert old_columns() == grades
     assert grade().graded_now == 3
-    assert Path("run/grades.csv").read_bytes() == grades
+    assert old_columns() == grades
     totals = {
         name: row["total"] for name, row in read_csv(Path("run/grades.csv"), "student").items()
     }

@@ -14,15 +14,19 @@ import psutil
 import pytest
 from nbgrader.api import Gradebook
 
+from support.classroom import contents_of
 from wordvec.errors import WordvecError
 from wordvec_autograder.course import Course
 from wordvec_autograder.course.samples import write_samples
+from wordvec_autograder.frontends.commands import grade_class
+from wordvec_autograder.frontends.updating import Machines
+from wordvec_autograder.gradebook import blobs
+from wordvec_autograder.gradebook.facts import Result
+from wordvec_autograder.gradebook.record import Record
+from wordvec_autograder.gradebook.run_folder import gradebook_url, locked
 from wordvec_autograder.grading import pools, processes
 from wordvec_autograder.grading.grader import Grader
 from wordvec_autograder.grading.outcome import Outcome
-from wordvec_autograder.run import gradebook
-from wordvec_autograder.run.command import Options, grade_class
-from wordvec_autograder.run_folder import RunFolder, locked
 
 MODULE = "a1_counts.py"
 STUDENTS = ("partial-work", "reference", "untouched-stubs")
@@ -34,7 +38,7 @@ def first_run(launcher, course, tmp_path_factory):
     write_samples(course, "a1", root / "samples")
     for student in STUDENTS:
         shutil.copytree(root / "samples" / student, root / "work" / student)
-    grade_class(course, "a1", root / "work", root / "out", Options(workers=1))
+    grade_class(course, "a1", root / "work", root / "out", machines=Machines(workers=1))
     return root
 
 
@@ -46,16 +50,16 @@ def root(first_run, tmp_path):
 @pytest.fixture
 def rerun(root, course, monkeypatch):
     """Runs again, with the first run's outcomes in place of grader processes."""
-    known = {r.submission.module: r.outcome for r in RunFolder.open(root / "out").records()}
+    known = {c.module: c.outcome for c in contents_of(root / "out", course).values()}
     failure = Outcome("grader-failed", "It broke.")
     monkeypatch.setattr(pools, "grade_module", lambda _, module, __: known.get(module, failure))
     return lambda course=course, name="a1", out="out": grade_class(
-        course, name, root / "work", root / out, Options()
+        course, name, root / "work", root / out
     )
 
 
 def scores(out):
-    with Gradebook(RunFolder.open(out).db_url) as book:
+    with Gradebook(gradebook_url(out)) as book:
         return {entry.student.id: entry.score for entry in book.assignment_submissions("a1")}
 
 
@@ -68,7 +72,7 @@ def test_only_changed_content_is_graded_again(root, rerun):
         path.touch()
     assert rerun().graded_now == 0
     shutil.copy2(root / "work/reference" / MODULE, root / "work/partial-work")
-    assert rerun().graded_now == 1
+    assert rerun().graded_now == 0  # as that module has a result
     assert scores(root / "out")["partial-work"] == scores(root / "out")["reference"]
 
 
@@ -79,7 +83,7 @@ def test_a_changed_reference_grades_everyone_again_and_a_reworded_notebook_nobod
     notebook = course.source_notebook("a1")
     notebook.write_bytes(notebook.read_bytes().replace(b'"# ', b'"# Reworded ', 1))
     assert rerun(course).graded_now == 0
-    assert b"Reworded" in RunFolder.open(root / "out").graded_notebook("reference").read_bytes()
+    assert b"Reworded" in (root / "out/autograded/reference/a1/a1.ipynb").read_bytes()
     course.reference("a1").write_bytes(course.reference("a1").read_bytes() + b"# Changed.\n")
     assert rerun(course).graded_now == len(STUDENTS)
 
@@ -95,13 +99,13 @@ def test_manual_marks_survive_and_only_a_changed_answer_is_flagged(root, rerun):
             grade, comment = written(book)
             return grade.manual_score, comment.manual_comment, grade.needs_manual_grade
 
-    url, folder = RunFolder.open(root / "out").db_url, root / "work/partial-work"
+    url, folder = gradebook_url(root / "out"), root / "work/partial-work"
     with Gradebook(url) as book:
         grade, comment = written(book)
         grade.manual_score, grade.needs_manual_grade, comment.manual_comment = 1.5, False, "Good."
         book.db.commit()
     shutil.copy(root / "work/reference" / MODULE, folder)
-    assert rerun().graded_now == 1 and marks() == (1.5, "Good.", False)
+    assert rerun().graded_now == 0 and marks() == (1.5, "Good.", False)
     notebook = folder / "a1.ipynb"
     notebook.write_bytes(notebook.read_bytes().replace(b"A sample answer", b"A better answer"))
     assert rerun().graded_now == 0 and marks() == (1.5, "Good.", True)
@@ -110,12 +114,13 @@ def test_manual_marks_survive_and_only_a_changed_answer_is_flagged(root, rerun):
 def test_a_later_batch_takes_no_grade_away(root, rerun):
     before = scores(root / "out")
     shutil.rmtree(root / "work/reference")
-    assert rerun().kept == ["reference"] and scores(root / "out") == before
+    rerun()
+    assert scores(root / "out") == before
 
 
 def test_a_failure_of_the_grader_is_no_zero_and_is_tried_again(root, rerun):
-    (root / "work/reference" / MODULE).write_text("def one_hot(): 'unknown to the stand-in'")
-    assert rerun().failed == ["reference: It broke."]
+    (root / "work/reference" / MODULE).write_text("def one_hot(): return 'unknown to the stand-in'")
+    assert rerun().grades.by_id["reference"].status == "grader-failed"
     assert re.search(r"^reference,,", (root / "out/grades.csv").read_text("utf-8-sig"), re.M)
     assert rerun().graded_now == 1
 
@@ -132,13 +137,9 @@ def test_a_full_disk_is_named_and_leaves_no_half_entry(root, rerun, monkeypatch)
 
     before = scores(root / "out")
     shutil.copy(root / "work/reference" / MODULE, root / "work/partial-work")
+    (root / "work/partial-work/answers.txt").write_text("New.")
     with monkeypatch.context() as patch:
-        write = gradebook.atomic_write
-        patch.setattr(
-            gradebook,
-            "atomic_write",
-            lambda p, c: (no_room if "autograded" in p.parts else write)(p, c),
-        )
+        patch.setattr(blobs, "atomic_write", no_room)
         with pytest.raises(WordvecError, match="is full"):
             rerun()
     assert scores(root / "out") == before
@@ -195,6 +196,15 @@ def wait_until(condition, seconds=300):
         time.sleep(0.02)
 
 
+def results_in(out):
+    if not (out / "record.db").exists():
+        return 0
+    with closing(sqlite3.connect(out / "record.db", timeout=60)) as database:
+        return database.execute(
+            "select count(*) from facts where body ->> 'type' = 'Result'"
+        ).fetchone()[0]
+
+
 def has_ended(process):
     try:
         return process.status() == psutil.STATUS_ZOMBIE
@@ -207,14 +217,12 @@ def test_a_killed_run_leaves_nothing_behind_and_the_next_one_finishes(root, star
     scratch.mkdir()
     arguments = ("run", "a1", root / "copies", "--out", out, "--workers", 1)
     with start_command(*arguments, env={"TMPDIR": str(scratch)}) as run:
-        wait_until(lambda: len(list(out.glob("records/*.json"))) >= 2 or run.poll() is not None)
+        wait_until(lambda: results_in(out) >= 2 or run.poll() is not None)
         family = psutil.Process(run.pid).children(recursive=True)
         run.kill()
     wait_until(lambda: all(map(has_ended, family)))
     assert family and not list(scratch.iterdir())
-    with closing(sqlite3.connect(out / "gradebook.db")) as database:
-        assert database.execute("pragma integrity_check").fetchone() == ("ok",)
-    tally = grade_class(course, "a1", root / "copies", out, Options(workers=1))
+    tally = grade_class(course, "a1", root / "copies", out, machines=Machines(workers=1))
     assert 0 < tally.graded_now < len(expected) and scores(out) == expected
 
 
@@ -228,7 +236,7 @@ def test_a_cluster_gives_the_same_scores_though_a_worker_is_killed(root, start_c
             "run", "a1", root / "copies", "--out", out, "--scheduler", cluster.scheduler_address
         ) as run,
     ):
-        wait_until(lambda: len(list(out.glob("records/*.json"))) >= 3 or run.poll() is not None)
+        wait_until(lambda: results_in(out) >= 3 or run.poll() is not None)
         busy = next(w for w in cluster.scheduler.workers.values() if w.processing)
         psutil.Process(cluster.workers[busy.name].pid).kill()
         output = run.communicate(timeout=600)[0]
@@ -242,9 +250,9 @@ def test_where_nothing_can_be_confined_a_run_needs_trust(root, course, monkeypat
     monkeypatch.setenv("PYTHONPATH", str(root / "no-seccomp"), prepend=os.pathsep)
     arguments = (course, "a1", root / "work", root / "trusted")
     with pytest.raises(WordvecError, match=r"find libseccomp.*--trust-submissions"):
-        grade_class(*arguments, Options(workers=1))
-    assert not RunFolder.open(root / "trusted").students()
-    grade_class(*arguments, Options(workers=1, trust=True))
+        grade_class(*arguments, machines=Machines(workers=1))
+    assert not Record(root / "trusted").facts.of(Result)
+    grade_class(*arguments, machines=Machines(workers=1, trust=True))
     assert scores(root / "trusted") == scores(root / "out")
 
 

@@ -9,14 +9,17 @@ import pytest
 from nbgrader.api import Gradebook
 from nbgrader.utils import determine_grade
 
+from support.classroom import contents_of
+from support.uploads import lay_out
 from wordvec.checks.runner import TaskResult
 from wordvec.checks.tasks import load_assignment
 from wordvec_autograder.course.edits import load_edits
 from wordvec_autograder.course.release.notebooks import is_test, read_source, released_notebook
 from wordvec_autograder.course.samples import write_samples
-from wordvec_autograder.graded_notebook import fill_notebook
+from wordvec_autograder.gradebook.record import Record
+from wordvec_autograder.gradebook.run_folder import RunFolder
 from wordvec_autograder.grading.outcome import Outcome
-from wordvec_autograder.run_folder import RunFolder
+from wordvec_autograder.reports.graded_notebook import fill_notebook
 
 MODULE, CHECKS = "a1_counts.py", load_assignment("a1")
 FIRST = next(iter(CHECKS.tasks))
@@ -76,6 +79,9 @@ def graded(launcher, course, start_command, tmp_path_factory):
         (work / name).mkdir()
     (work / "links-to-the-solution" / MODULE).symlink_to(decoy)
     shutil.copy(decoy, work / "sends-only-the-module")
+    helped = {MODULE: "from my_code import *\n", "my_code.py": decoy.read_text()}
+    lay_out(work, {f"imports-a-second-file/{name}": text for name, text in helped.items()})
+    lay_out(work, {f"saved-as-utf-16/{MODULE}": decoy.read_text().encode("utf-16")})
 
     before = snapshot(work) | snapshot(decoy.parent)
     run = start_command("run", "a1", work, "--out", out, cwd=work / "brings-a-numpy")
@@ -83,11 +89,11 @@ def graded(launcher, course, start_command, tmp_path_factory):
     assert run.returncode == 0, output
     with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = {row["student"]: row for row in csv.DictReader(file)}
-    folder = RunFolder.open(out)
+    folder = RunFolder(out, Record(out))
     return SimpleNamespace(
         folder=folder,
         rows=rows,
-        outcomes={record.submission.student: record.outcome for record in folder.records()},
+        outcomes={name: found.outcome for name, found in contents_of(out, course).items()},
         students=sorted(path.name for path in work.glob("[!.]*")),
         untouched=before == snapshot(work) | snapshot(decoy.parent),
     )
@@ -102,7 +108,16 @@ def test_everyone_has_a_row_and_feedback_and_no_file_was_changed(graded):
     assert all((graded.folder.path / "feedback" / f"{s}.html").is_file() for s in graded.students)
 
 
-@pytest.mark.parametrize("student", ["reference", "prints-and-warns", "sends-only-the-module"])
+@pytest.mark.parametrize(
+    "student",
+    [
+        "reference",
+        "prints-and-warns",
+        "sends-only-the-module",
+        "imports-a-second-file",
+        "saved-as-utf-16",
+    ],
+)
 def test_right_work_gets_full_marks_and_keeps_its_vectors(graded, student):
     row, outcome = graded.rows[student], graded.outcomes[student]
     assert float(row["score"]) == float(row["max_score"]) == CHECKS.points
@@ -160,7 +175,7 @@ def test_the_gradebook_holds_the_same_scores(graded):
         scores = {student: entry.score for student, entry in entries.items()}
         assert entries["reference"].needs_manual_grade and entries["reference"].max_score == 100
         assert not entries["untouched-stubs"].needs_manual_grade
-    expected = {s: o.score for s, o in graded.outcomes.items() if o.status == "graded"}
+    expected = {s: o.score for s, o in graded.outcomes.items() if o.status != "missing"}
     assert scores == pytest.approx(expected)
 
 

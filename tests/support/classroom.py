@@ -124,7 +124,7 @@ class Term:
     def export(self, sheet, *options):
         """The grades in the file to upload, by the LMS's id. What was printed is in `said`."""
         self.said = self.command("export", self.file("sheet.csv", sheet), *options)
-        [file] = self.out.glob("upload/*-grades.csv")
+        [file] = self.out.glob(f"upload/{A}-*-grades.csv")
         if "moodle" in file.name:
             rows = read_csv(file, "Identifier").items()
             return {int(key.split()[1]): float(row["Grade"]) for key, row in rows}

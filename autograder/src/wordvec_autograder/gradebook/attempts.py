@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from wordvec_autograder.gradebook.facts import Facts, Intake, Upload, Withdrawal
+from wordvec_autograder.gradebook.facts import Facts, Intake, IntakeStarted, Upload, Withdrawal
 
 
 @dataclass(eq=False, slots=True)
@@ -18,6 +18,8 @@ class Attempt:
     """Its latest reading."""
     first_seen: int
     """The number of the Intake that first held it."""
+    run_began: int = 0
+    """That of its IntakeStarted. Sheets between the two came with it."""
     last_arrived: int = 0
     """That of the last Intake in whose source it was new."""
     numbers: set[int] = field(default_factory=set)
@@ -50,12 +52,15 @@ def find_attempts(facts: Facts) -> list[Attempt]:
     first_download = 0
     for intake in facts.of(Intake):
         now = defaultdict(set)
+        began = max(
+            (s.number for s in facts.of(IntakeStarted) if s.number < intake.number), default=0
+        )
         for number in intake.uploads:
             upload = facts.by_number[number]
             assert isinstance(upload, Upload)
             first_download = first_download or (intake.number if upload.lms else 0)
             if number not in by_upload:
-                new = Attempt(number, upload, intake.number)
+                new = Attempt(number, upload, intake.number, began)
                 new.in_first_download = first_download == intake.number
                 key = upload.sender.student, upload.lms, upload.content
                 by_upload[number] = attempts.setdefault(key, new)
@@ -97,11 +102,13 @@ def _compare(a: Attempt, b: Attempt) -> int:
         return _sign(a.timestamp, b.timestamp)
     if order := _is_cut_from(a, b) - _is_cut_from(b, a):
         return order
-    if a.attachment and b.attachment:
-        return _sign(a.attachment, b.attachment) or arrival
-    if a.downloaded and b.downloaded:
-        return _sign(a.downloaded, b.downloaded) or arrival
     replaced = (b.upload.work_digest in a.supersedes) - (a.upload.work_digest in b.supersedes)
+    # Migrated work that came by email has the number and date of the upload that it replaced.
+    tie = replaced or bool(b.upload.lms) - bool(a.upload.lms) or arrival
+    if a.attachment and b.attachment:
+        return _sign(a.attachment, b.attachment) or tie
+    if a.downloaded and b.downloaded:
+        return _sign(a.downloaded, b.downloaded) or tie
     if order := _sign(a.timestamp, b.timestamp) or replaced:
         return order
     if (by_hand and same_source) or is_same_submission(a, b):
@@ -121,7 +128,7 @@ def is_same_submission(a: Attempt, b: Attempt) -> bool:
     if a.upload.migrated != b.upload.migrated:  # today's reader keeps more than format 1 did
         old, new = (a, b) if a.upload.migrated else (b, a)
         same_work = old.upload.work_digest == new.upload.work_digest
-        return same_work or bool(old.downloaded and old.downloaded == new.upload.downloaded)
+        return same_work or bool(old.upload.lms and old.downloaded == new.upload.downloaded != "")
     return _is_cut_from(a, b) or _is_cut_from(b, a)
 
 

@@ -202,5 +202,6 @@ class Facts:
     @property
     def unfinished(self) -> list[IntakeStarted]:
         """Readings that were stopped. One with no source is finished by any later reading."""
-        finished = {name: i.number for i in self.of(Intake) for name in (i.source, "")}
+        intakes = (fact for fact in self.by_number.values() if isinstance(fact, Intake))
+        finished = {name: intake.number for intake in intakes for name in (intake.source, "")}
         return [s for s in self.of(IntakeStarted) if finished.get(s.source, 0) < s.number]

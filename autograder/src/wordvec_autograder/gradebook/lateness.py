@@ -4,6 +4,7 @@ An LMS's sheet gives one time for each person, and does not say to which attempt
 each attempt is given the first new time that any sheet showed with it or after it.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -18,6 +19,7 @@ from wordvec_autograder.gradebook.resubmissions import CountedWork
 
 type Dating = Callable[[Attempt], str]
 
+_DATINGS: tuple[Dating, ...] = attrgetter("saved"), attrgetter("downloaded")
 _ANY_ZONE = timedelta(hours=27)
 _AGAIN = "Download the sheet of times again, or give the time yourself with"
 
@@ -41,10 +43,12 @@ def _own_times(student: Student) -> dict[Attempt, str]:
     """The sheets' time for each attempt; empty for one that no new time came with."""
     attempts = [a for a in student.attempts if a.upload.lms] or student.attempts
     times: dict[Attempt, str] = {}
-    for position, attempt in enumerate(attempts):
+    for attempt in attempts:
         same = [times[a] for a in times if times[a] and is_same_submission(a, attempt)]
         taken = max(times.values(), default="")
-        end = attempts[position + 1].first_seen if attempts[position + 1 :] else float("inf")
+        end = min(
+            (a.run_began for a in attempts if a.first_seen > attempt.first_seen), default=math.inf
+        )
         after = (t for number, t in _sightings(student) if attempt.first_seen < number < end)
         new = (t for t in (time_when_seen(student, attempt), *after) if t > taken)
         times[attempt] = same[-1] if same else next(new, "")
@@ -96,10 +100,20 @@ def table_time(student: Student, deadline: Deadline | None) -> datetime | None:
 def credible_dates(timed: list[tuple[Attempt, datetime]]) -> list[Dating]:
     """Those kinds of date on a file that most of the class's times in the sheet bear out."""
     credible: list[Dating] = []
-    for date_of in (attrgetter("saved"), attrgetter("downloaded")):
+    for date_of in _DATINGS:
         after = [_is_after(date_of(attempt), time) for attempt, time in timed if date_of(attempt)]
         credible += [date_of] if 2 * sum(after) < len(after) else []
     return credible
+
+
+def _dates_point_to(earlier: Attempt, later: Attempt, time: datetime) -> bool:
+    """Whether the earlier files are dated at about `time`, and the later ones well after it."""
+    return any(
+        _is_after(date_of(later), time)
+        and _is_after(date_of(earlier), time - 2 * _ANY_ZONE)
+        and not _is_after(date_of(earlier), time)
+        for date_of in _DATINGS
+    )
 
 
 def _is_after(date: str, time: datetime) -> bool:
@@ -125,12 +139,17 @@ def _time_of(
             return attempt.timestamp or listed, ""
         return None, f"The sheet's time is that of a later upload than {attempt.number}. {_AGAIN}"
 
-    earlier = [
-        time
-        for other, time in own.items()
-        if other.first_seen < attempt.first_seen and not is_same_submission(other, attempt)
-    ]
-    is_stale = any(time and listed <= _moment(time, deadline) for time in earlier)
+    earlier = [a for a in own if is_later(attempt, a) and not is_same_submission(a, attempt)]
+    is_stale = any(
+        own[other] and listed <= _moment(own[other], deadline)
+        for other in earlier
+        if other.first_seen < attempt.first_seen
+    )
+    is_stale |= any(
+        _dates_point_to(a, attempt, listed)
+        for a in earlier
+        if a.first_seen > attempt.first_seen or not own[a]
+    )
     if worksheet and (table := deadline.times):
         others = [
             p for sheet, p in student.listings if sheet.source != table.source and p.submitted

@@ -14,11 +14,14 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from msgspec import structs
+from nbgrader import api
+from sqlalchemy import select
 
 from wordvec.checks.tasks import load_assignment
 from wordvec.errors import WordvecError
@@ -28,6 +31,7 @@ from wordvec_autograder.course import Course
 from wordvec_autograder.course.release.notebooks import notebook_text
 from wordvec_autograder.digests import digest
 from wordvec_autograder.gradebook import nbgrader_marks
+from wordvec_autograder.gradebook.deadlines import read_deadline
 from wordvec_autograder.gradebook.facts import (
     UNDATED,
     DeadlinesFile,
@@ -113,20 +117,49 @@ def _migrate(path: Path, assignment: str, seed: str, course: Course) -> list[str
         read_spec(assignment, stored)
         notebook = stored
 
-    finished, more = UNDATED, list[Fact]()
+    url = gradebook_url(path)
+    nbgrader_marks.set_aside_if_damaged(url)
+    notices = [f"{path} is now in format {FORMAT}. The old files are in {path / BACKUP}."]
+    if not (path / "gradebook.db").exists():
+        notices.append(
+            f"{path / 'gradebook.db'} was missing or damaged, so its marks are not here."
+        )
+    setup = Setup(assignment, seed, notebook)
+    migrate_entries(
+        path, course, setup, _old_entries(path, assignment), url, _old_history(path, assignment)
+    )
+    return notices
+
+
+def _old_history(path: Path, assignment: str) -> Iterator[Fact]:
+    """The deadlines, the exports, and the runs as one Intake, whose uploads are yet to be listed."""
+    if (memo := path / "deadlines-path.txt").exists():
+        deadlines = Path(os.fsdecode(memo.read_bytes())).resolve()
+        yield DeadlinesFile(str(deadlines))
+        with suppress(OSError, WordvecError):
+            deadline = read_deadline(deadlines, assignment)
+            if deadline.times and (path / "gradebook.db").exists():
+                yield _old_times(path, assignment, deadline.times.source, deadline.zone)
+    yield from _old_exports(path / "upload", assignment)
+    finished = UNDATED
     with suppress(FileNotFoundError, ValueError):
         finished = datetime.fromisoformat((path / ".finished").read_text())
-    if (memo := path / "deadlines-path.txt").exists():
-        more.append(DeadlinesFile(str(Path(os.fsdecode(memo.read_bytes())).resolve())))
+    yield Intake("", (), at=finished)
     if (path / ".unfinished").exists():
-        more.append(IntakeStarted(""))
-    more += _old_exports(path / "upload", assignment)
-    setup, url = Setup(assignment, seed, notebook), gradebook_url(path)
-    notices = nbgrader_marks.set_aside_if_damaged(url)
-    if not (path / "gradebook.db").exists():
-        notices = [f"{path / 'gradebook.db'} was missing or damaged, so its marks are not here."]
-    migrate_entries(path, course, setup, _old_entries(path, assignment), url, finished, more)
-    return [*notices, f"{path} is now in format {FORMAT}. The old files are in {path / BACKUP}."]
+        yield IntakeStarted("")
+
+
+def _old_times(path: Path, assignment: str, source: str, zone: ZoneInfo) -> Roster:
+    """The times that the gradebook has, by which a sheet that has not moved on is known."""
+    with nbgrader_marks.engine_for(gradebook_url(path)).connect() as db:
+        entry = api.SubmittedAssignment.__table__
+        times = dict(db.execute(select(entry.c.student_id, entry.c.timestamp)).all())  # type: ignore[arg-type]
+    people = []
+    for old in _old_entries(path, assignment):
+        if time := times.get(old.fields["student"]):
+            local = time.replace(tzinfo=UTC).astimezone(zone).isoformat()
+            people.append(replace(old_download(old.fields, assignment)[0].person, submitted=local))
+    return Roster(source, "times", tuple(people))
 
 
 def _not_of_format_1(top: Path) -> Any:
@@ -174,8 +207,7 @@ def migrate_entries(
     setup: Setup,
     entries: Iterable[OldEntry],
     db_url: str,
-    finished: datetime = UNDATED,
-    more: Iterable[Fact] = (),
+    history: Iterable[Fact] = (Intake("", ()),),
 ) -> None:
     """Create the record in `path` from these entries, and the marks in their gradebook."""
     blobs = blobs_in(path)
@@ -201,7 +233,8 @@ def migrate_entries(
             results.append(structs.replace(result, migrated=True))
 
     facts = [setup, *uploads, *results, *([Roster("", "roster", (*listed,))] if listed else [])]
-    facts += [Intake("", tuple(range(2, 2 + len(uploads))), at=finished), *more]
+    numbers = tuple(range(2, 2 + len(uploads)))
+    facts += [structs.replace(f, uploads=numbers) if isinstance(f, Intake) else f for f in history]
     numbered = Facts(structs.replace(fact, number=n) for n, fact in enumerate(facts, 1))
     grades = compute_grades(numbered, version, None, blobs).by_id.values()
     subjects = {attempt.sender: g.subjects for g in grades for attempt in g.work.used}
@@ -245,7 +278,8 @@ def old_download(fields: dict[str, Any], assignment: str) -> tuple[Download, str
         name = f"{sent_as}_assignsubmission_file"
     if not (download := read_download(name)):
         return Download(person, ""), ""
-    if not fields.get("from_lms", True):  # it came by email, after what the LMS had
+    by_lms = fields.get("from_lms", sent_as.endswith(f"_{ids.get(download.lms)}"))
+    if not by_lms:  # it came by email, after what the LMS had
         return Download(person, "", attachment=download.attachment), name
     return replace(download, person=person, note=""), name
 
@@ -253,7 +287,7 @@ def old_download(fields: dict[str, Any], assignment: str) -> tuple[Download, str
 def _is_whole(entry: OldEntry, assignment: str) -> bool:
     """Format 1 had no digest of the module alone, so go by what else is known of it."""
     fields, module = entry.fields, entry.module or b""
-    if len(seen := fields.get("seen", {})) == 1 and not fields["superseded"]:
+    if len(seen := fields.get("seen", {})) == 1 and not fields.get("superseded"):
         if digest(module, ascii(fields["answers"])) in seen.values():
             return True
         if not fields["notes"]:  # or else an older download may have supplied a half

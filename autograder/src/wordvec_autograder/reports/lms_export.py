@@ -7,14 +7,13 @@ is filled in only if it is empty or holds what was last sent.
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from wordvec.errors import WordvecError
 from wordvec.files import replacing
 from wordvec_autograder.digests import digest
-from wordvec_autograder.gradebook.attempts import Attempt
 from wordvec_autograder.gradebook.facts import Export, Roster
 from wordvec_autograder.gradebook.grades import ClassGrades, StudentGrade
 from wordvec_autograder.gradebook.holds import Reason
@@ -172,8 +171,7 @@ def _fill(
         filled = number(value).replace(".", column.decimal_mark)
         rows.append([*row[: column.index], filled, *row[column.index + 1 :]])
         if theirs.work.used:
-            latest = max(theirs.student.attempts, key=_newest_in(lms))
-            reply_to = latest.upload.reply_to if latest.upload.lms == lms.NAME else ""
+            reply_to = _reply_to(theirs.student, lms)
             if name := lms.feedback_name(person, reply_to, run.assignment):
                 result.pages.setdefault(name, theirs.person.student)
             else:
@@ -187,9 +185,12 @@ def _fill(
     return result, rows
 
 
-def _newest_in(lms: Lms) -> Callable[[Attempt], tuple[bool, bool, int, int]]:
-    """An LMS takes feedback only for what it holds now, whichever attempt counts."""
-    return lambda a: (not a.withdrawn, a.upload.lms == lms.NAME, a.attachment, a.first_seen)
+def _reply_to(student: Student, lms: Lms) -> str:
+    """An LMS takes feedback for what it holds now, whichever attempt counts."""
+    theirs = [a for a in student.attempts if a.upload.lms == lms.NAME]
+    # In a group, a copy under their own name goes before another member's.
+    theirs.sort(key=lambda a: (a.sender in student.ids, a.attachment, a.first_seen))
+    return theirs[-1].upload.reply_to if theirs else ""
 
 
 def _sent_before(run: RunFolder, sheet: Sheet) -> dict[str, set[float | None]]:
