@@ -10,6 +10,7 @@ run in sessions of their own, so raising this script's priority would slow them 
 """
 
 import argparse
+import csv
 import os
 import resource
 import sys
@@ -26,7 +27,6 @@ from wordvec.files import atomic_write
 from wordvec.workspace import module_file
 from wordvec_autograder.course import SEED_VARIABLE, Course
 from wordvec_autograder.course.samples import write_samples
-from wordvec_autograder.run_folder import RunFolder
 
 
 @dataclass(frozen=True)
@@ -80,8 +80,8 @@ def grade(assignment: str, students: int, folder: Path) -> Cost:
     cost = measure(
         students, folder, "wordvec_autograder", "run", assignment, "work", "--out", "out"
     )
-    outcomes = (record.outcome for record in RunFolder.open(folder / "out").records())
-    right = sum(bool(o.tasks) and all(t.status == "passed" for t in o.tasks) for o in outcomes)
+    with (folder / "out/grades.csv").open(newline="") as file:
+        right = sum(row["score"] == row["max_score"] for row in csv.DictReader(file))
     if right != students:
         sys.exit(f"Only {right} of {students} right submissions got full marks.")
     return cost

@@ -1,7 +1,7 @@
 """How long an instructor waits for each command, start-up included: python benchmarks/instructor.py
 
-Grading itself is timed by grading.py. Here one module is graded, and its outcome is given to a
-whole class, each of whom has written answers of their own. Each command runs once.
+Grading itself is timed by grading.py. Here a whole class sends one module, which is graded once,
+and each has written answers of their own. Each command runs once.
 """
 
 import argparse
@@ -11,14 +11,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 
 from grading import grade, write_class
 
 from wordvec.workspace import EXERCISES
-from wordvec_autograder.course import SEED_VARIABLE
-from wordvec_autograder.run_folder import RunFolder
+from wordvec_autograder.course import SEED_VARIABLE, Course
 
 COURSE_COMMANDS = [
     "--help",
@@ -30,9 +28,10 @@ COURSE_COMMANDS = [
     "gradescope a1 -o autograder.zip",
 ]
 CLASS_COMMANDS = [
-    ("run a1 work --out out", ", all but the grading"),
+    ("run a1 work --out out", ", with one module to grade"),
     ("run a1 work --out out", ", with nothing new"),
     ("review out --no-browser", ", until it listens"),
+    ("history out s0001", ""),
     ("export out", ""),
     ("export out canvas.csv --unmarked-as-zero", ""),
 ]
@@ -58,20 +57,14 @@ def seconds(command: str, folder: Path, seed: Path) -> float:
     return time.perf_counter() - start
 
 
-def write_graded_class(graded: RunFolder, students: int, folder: Path) -> None:
-    """Submissions, a Canvas sheet, and records from which `run` takes each outcome."""
-    [record] = graded.records()
+def write_class_and_sheet(students: int, folder: Path) -> None:
     write_class("a1", students, folder)
-    run = RunFolder.create(folder / "out", "a1", graded.seed_fingerprint)
     sheet = ["Student,ID,SIS Login ID,Section,a1 (1)"]
     for number, work in enumerate(sorted((folder / "work").iterdir()), 1):
-        module = graded.module(record.submission.student)
-        shutil.copy(module, work)
+        shutil.copy(Course.find().reference("a1"), work)
         notebook = work / "a1.ipynb"
         text = notebook.read_text().replace("A sample answer", ANSWER)
         notebook.write_text(text.replace("NUMBER", str(number)))
-        own = replace(record.submission, student=work.name, sent_as=work.name)
-        run.write_record(replace(record, submission=own, entered_with=""))
         sheet.append(f"{work.name},{number},{work.name},A,")
     (folder / "canvas.csv").write_text("\n".join(sheet))
 
@@ -83,7 +76,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
         grade("a1", 1, root / "one")  # this also warms the caches of the disk and of the corpus
-        seed, graded = root / "one/seed", RunFolder.open(root / "one/out")
+        seed = root / "one/seed"
         for part in ("solutions", "assignments", EXERCISES):  # for `release` to work in
             shutil.copytree(Path(__file__).parents[1] / part, root / part)
         print("| Command | Seconds |\n|---|---|")
@@ -92,7 +85,7 @@ def main() -> None:
 
         folders = [root / "small", root / "large"]
         for students, folder in zip(sizes, folders, strict=True):
-            write_graded_class(graded, students, folder)
+            write_class_and_sheet(students, folder)
         print("\n| Command | {} students | {} students |\n|---|---|---|".format(*sizes))
         for command, remark in CLASS_COMMANDS:
             times = " | ".join(f"{seconds(command, folder, seed):.2f}" for folder in folders)

@@ -51,7 +51,7 @@ def outcome(failing=(), part=None, **picture):
 
 
 def scoring(points, answer=None, saved=(2027, 1, 1, 0, 0, 0)):
-    """A pack that `stand_in_grader` gives these points. With no `answer`, the questions are blank."""
+    """A pack that `stand_in_grader` gives these points. Its answers are blank by default."""
     written = notebook(answer or "YOUR ANSWER HERE")
     return zipped({MODULE: solution(f"scores {points}"), NOTEBOOK: written}, saved)
 

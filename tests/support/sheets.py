@@ -18,8 +18,9 @@ def canvas_sheet(ids=(11, 12), grades=None, groups=None):
 
 def moodle_sheet(ids=(11, 12), grades=None, groups=None, times=None, maximum="100.00"):
     lines = [
-        f"Identifier,Full name,Email address,Status,{'Group,' if groups else ''}Grade,Maximum grade,"
-        "Grade can be changed,Last modified (submission),Last modified (grade),Feedback comments"
+        f"Identifier,Full name,Email address,Status,{'Group,' if groups else ''}Grade,"
+        "Maximum grade,Grade can be changed,Last modified (submission),Last modified (grade),"
+        "Feedback comments"
     ]
     for n in ids:
         group, grade = f"{groups.get(n, '')}," if groups else "", (grades or {}).get(n, "")

@@ -132,7 +132,7 @@ def _migrate(path: Path, assignment: str, seed: str, course: Course) -> list[str
 
 
 def _old_history(path: Path, assignment: str) -> Iterator[Fact]:
-    """The deadlines, the exports, and the runs as one Intake, whose uploads are yet to be listed."""
+    """The deadlines, the exports, and the runs as one Intake that is yet to list its uploads."""
     if (memo := path / "deadlines-path.txt").exists():
         deadlines = Path(os.fsdecode(memo.read_bytes())).resolve()
         yield DeadlinesFile(str(deadlines))
@@ -153,7 +153,8 @@ def _old_times(path: Path, assignment: str, source: str, zone: ZoneInfo) -> Rost
     """The times that the gradebook has, by which a sheet that has not moved on is known."""
     with nbgrader_marks.engine_for(gradebook_url(path)).connect() as db:
         entry = api.SubmittedAssignment.__table__
-        times = dict(db.execute(select(entry.c.student_id, entry.c.timestamp)).all())  # type: ignore[arg-type]
+        rows = db.execute(select(entry.c.student_id, entry.c.timestamp)).all()
+    times = {row.student_id: row.timestamp for row in rows}
     people = []
     for old in _old_entries(path, assignment):
         if time := times.get(old.fields["student"]):
