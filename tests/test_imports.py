@@ -13,6 +13,14 @@ import pytest
 from wordvec.workspace import MODULES
 
 
+GRADER = "autograder/src/wordvec_autograder"
+LAYERS = ("frontends", "reports", "gradebook", "grading", "submissions", "course")
+
+
+def above(layer):
+    return tuple(f"wordvec_autograder.{name}" for name in LAYERS[: LAYERS.index(layer)])
+
+
 def imported(path):
     for node in ast.walk(ast.parse(path.read_bytes())):
         if isinstance(node, ast.Import):
@@ -31,6 +39,8 @@ def imported(path):
         ("src/wordvec/checks", ("wordvec.cli", "wordvec.exercises")),
         ("src/wordvec/standin", ("wordvec.training", "wordvec.checks", "wordvec.cli")),
         ("autograder/src", ("torch",)),
+        *((f"{GRADER}/{layer}", above(layer)) for layer in LAYERS[1:]),
+        (f"{GRADER}/audit", (*above("grading"), "wordvec_autograder.submissions")),
     ],
 )
 def test_imports_run_one_way(repo, folder, forbidden):

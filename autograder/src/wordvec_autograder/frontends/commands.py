@@ -29,7 +29,7 @@ from wordvec_autograder.gradebook.record import Record
 from wordvec_autograder.gradebook.run_folder import locked
 from wordvec_autograder.gradebook.spec import course_notebook
 from wordvec_autograder.reports import lms_export
-from wordvec_autograder.reports.publish import publish
+from wordvec_autograder.reports.publish import publish, publish_for_marking
 from wordvec_autograder.submissions.classes import open_class
 from wordvec_autograder.submissions.roster import people_in, read_class_table
 from wordvec_autograder.submissions.uploads import printable
@@ -71,16 +71,27 @@ def opened(
         yield update
 
 
+def graded_if_possible(update: Update) -> ClassGrades:
+    """The grades, once whatever lacks a result has been graded."""
+    try:
+        grades = update.grade(Machines(), is_ungraded)
+    except WordvecError as error:  # as on a marker's machine, which has no seed or no sandbox
+        update.notices.append(f"Some work needs grading, which cannot be done here. {error}")
+        return update.grades()
+    if update.graded_now:
+        update.notices.append(f"Graded {update.graded_now} with today's checks.")
+    return grades
+
+
+def prepare_marking(update: Update) -> list[str]:
+    """Returns what the marker should be told."""
+    publish_for_marking(update.run, grades := graded_if_possible(update))
+    return update.all_notices(grades)
+
+
 def finish(update: Update, grades: ClassGrades | None = None) -> Summary:
-    """Write the views. Unless `grades` are given, first grade what lacks a result, if possible."""
-    if grades is None:
-        try:
-            grades = update.grade(Machines(), is_ungraded)
-        except WordvecError as error:  # as on a marker's machine, which has no seed or no sandbox
-            update.notices.append(f"Some work needs grading, which cannot be done here. {error}")
-            grades = update.grades()
-        if update.graded_now:
-            update.notices.append(f"Graded {update.graded_now} with today's checks.")
+    """Write the views."""
+    grades = grades or graded_if_possible(update)
     notices = update.all_notices(grades)
     if update.run.facts.setup.stock_cycle:
         notices.append("`nbgrader autograde` now brings nbgrader's own files up to date.")

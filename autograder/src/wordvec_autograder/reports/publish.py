@@ -10,25 +10,32 @@ from wordvec_autograder.gradebook.run_folder import RunFolder
 from wordvec_autograder.reports import grades_csv
 from wordvec_autograder.reports.class_report import Report
 from wordvec_autograder.reports.contents import read_contents
-from wordvec_autograder.reports.feedback import feedback_page
+from wordvec_autograder.reports.feedback import write_feedback
 from wordvec_autograder.reports.graded_notebook import write_graded_folder
 from wordvec_autograder.reports.nbgrader_gradebook import is_markable, write_gradebook
 from wordvec_autograder.submissions.tables import write_table
 
 
-def publish(run: RunFolder, grades: ClassGrades, notices: list[str]) -> None:
-    """The gradebook's marks must have been taken into the record first."""
-    spec, name, rows = grades.spec, run.assignment, grades.rows
-    report = Report(spec, run.path)
+def publish_for_marking(run: RunFolder, grades: ClassGrades) -> None:
+    """nbgrader's files. The gradebook's marks must have been taken into the record first."""
+    spec, name = grades.spec, run.assignment
     for step, notebook in (("source", spec.source), ("release", spec.release)):
         atomic_write(run.path / step / name / f"{name}.ipynb", notebook_text(notebook).encode())
-    for grade in rows:
-        contents, student = read_contents(grade, run.blobs), grade.person.student
-        atomic_write(run.feedback_file(student), feedback_page(contents).encode(errors="replace"))
-        if is_markable(grade):
-            write_graded_folder(run.graded_folder(student), contents, {})
-        report.add(contents)
+    for grade in filter(is_markable, grades.rows):
+        contents = read_contents(grade, run.blobs)
+        write_graded_folder(run.graded_folder(grade.person.student), contents, {})
     write_gradebook(run.db_url, grades)
+
+
+def publish(run: RunFolder, grades: ClassGrades, notices: list[str]) -> None:
+    """Those, and grades.csv, the feedback and the report."""
+    publish_for_marking(run, grades)
+    spec, rows = grades.spec, grades.rows
+    report = Report(spec, run.path)
+    for grade in rows:
+        contents = read_contents(grade, run.blobs)
+        write_feedback(run.feedback_file(grade.person.student), contents)
+        report.add(contents)
     for student in former_ids(run, grades):
         run.feedback_file(student).unlink(missing_ok=True)
         shutil.rmtree(run.graded_folder(student).parent, ignore_errors=True)

@@ -1,5 +1,6 @@
 """Lay out a student's vectors for an inline SVG. matplotlib would cost more than grading them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,8 @@ from wordvec.vectors.table import Vectors, unit_rows
 WIDTH, HEIGHT = 720, 420
 _MARGIN, _LETTER, _LINE = 24, 6.6, 13
 _PAIRS = 8
+
+type _Box = tuple[float, float, int]
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ def word_map(words: Sequence[str], vectors: Sequence[Sequence[float]]) -> WordMa
 
     pairs = _closest_pairs(unit @ unit.T)
     paired = {index for i, j, _ in pairs for index in (i, j)}
-    boxes: list[tuple[float, float, int]] = []
+    boxes: defaultdict[int, list[_Box]] = defaultdict(list)
     dots = {}
     for index in sorted(range(len(words)), key=lambda index: index not in paired):
         x, y = places[index]
@@ -64,11 +67,14 @@ def _closest_pairs(cosines: np.ndarray) -> list[tuple[int, int, float]]:
     return pairs
 
 
-def _find_room(boxes: list[tuple[float, float, int]], x: int, y: int, width: float) -> str:
-    near = [(left, right) for left, right, level in boxes if abs(level - y) < _LINE]
+def _find_room(boxes: defaultdict[int, list[_Box]], x: int, y: int, width: float) -> str:
+    """`boxes` has the labels so far, by the line of the picture that they are on."""
+    line = y // _LINE
+    around = boxes[line - 1] + boxes[line] + boxes[line + 1]
+    near = [(left, right) for left, right, level in around if -_LINE < level - y < _LINE]
     for anchor, start in (("start", x), ("end", x - width)):
         end = start + width
         if start >= 0 and end <= WIDTH and all(end <= a or start >= b for a, b in near):
-            boxes.append((start, end, y))
+            boxes[line].append((start, end, y))
             return anchor
     return ""

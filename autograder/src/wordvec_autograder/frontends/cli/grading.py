@@ -92,7 +92,7 @@ def review(
 ) -> None:
     """Open formgrader on a run, to mark the written answers."""
     with commands.opened(folder, Course.find(), own_views=True) as update:
-        _print_notices(commands.finish(update))
+        _print_notices(commands.prepare_marking(update))
     serve(folder.resolve(), update.run.assignment, port, browser)
     export(folder)
 
@@ -129,7 +129,7 @@ def export(
             summary = commands.export(update, sheet, column, options, match or (), overwrite or ())
         else:
             summary = commands.finish(update)
-    _print_notices(summary)
+    _print_notices(summary.notices)
     print(f"Wrote grades.csv, feedback/ and report.html in {folder}.")
     if summary.exported:
         print(summary.exported.describe())
@@ -144,8 +144,8 @@ def _print_counts(summary: commands.Summary) -> None:
     print(f"{name}: {counts or 'nobody'}. New or changed in this run: {summary.graded_now}.")
 
 
-def _print_notices(summary: commands.Summary) -> None:
-    for notice in summary.notices:
+def _print_notices(notices: list[str]) -> None:
+    for notice in notices:
         typer.echo(notice, err=True)
 
 
