@@ -109,10 +109,7 @@ class StudentGrade:
     @property
     def total(self) -> float | None:
         """The total so far; None if it is in doubt."""
-        return self.total_despite(PROVISIONAL)
-
-    def total_despite(self, overlooked: Container[Reason]) -> float | None:
-        if any(hold.reason not in overlooked for hold in self.holds):
+        if any(hold.reason not in PROVISIONAL for hold in self.holds):
             return None
         return round(max(0, self.earned - self.penalty), 2)
 

@@ -7,7 +7,8 @@ from pathlib import PurePosixPath
 
 from bs4 import BeautifulSoup
 
-_BLOCKS = ("h1", "h2", "h3", "p", "div", "section", "dt", "pre", "li", "tr", "summary")
+_BLOCKS = ("h1", "h2", "h3", "p", "div", "section", "dt", "pre", "li", "tr")
+_MATHS = {"msup": "^", "msub": "_", "mfrac": "/"}
 
 
 def as_file_named(name: str, page: str) -> bytes:
@@ -18,10 +19,7 @@ def as_file_named(name: str, page: str) -> bytes:
     if suffix == ".py":
         return "".join(f"# {line}".rstrip() + "\n" for line in _as_text(page)).encode()
     if suffix == ".ipynb":
-        output = {"output_type": "display_data", "metadata": {}}
-        output["data"] = {"text/plain": "\n".join(_as_text(page))}
-        cell = {"cell_type": "code", "source": "# Feedback", "execution_count": None}
-        cell |= {"metadata": {}, "outputs": [output]}  # type: ignore[dict-item]
+        cell = {"cell_type": "raw", "metadata": {}, "source": "\n".join(_as_text(page))}
         notebook = {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
         return json.dumps(notebook, ensure_ascii=False, indent=1).encode()
     buffer = io.BytesIO()
@@ -32,8 +30,14 @@ def as_file_named(name: str, page: str) -> bytes:
 
 def _as_text(page: str) -> list[str]:
     main = BeautifulSoup(page, "html.parser")
-    for element in main.select("head, figure, h2:has(+ figure)"):
+    for element in main.select("head, figure, h2:has(+ figure), details"):
         element.decompose()
+    for element in main.select(".head"):
+        element.string = "  ".join(part.get_text() for part in element.find_all(recursive=False))
+    for name, sign in _MATHS.items():
+        for element in main.select(f"{name} > :nth-child(2)"):
+            element.insert_before(f"{sign}(")
+            element.insert_after(")")
     for element in main.find_all(_BLOCKS):
         element.insert_before("\n\0" if element.name in ("h2", "section") else "\n")
         element.insert_after(": " if element.name == "dt" else "\n")

@@ -9,7 +9,7 @@ from wordvec_autograder.gradebook.attempts import Attempt
 from wordvec_autograder.gradebook.facts import Fact, Facts
 from wordvec_autograder.gradebook.grades import ClassGrades, StudentGrade
 from wordvec_autograder.gradebook.resubmissions import code_digest
-from wordvec_autograder.reports.pages import STATUS_WORDS, duration
+from wordvec_autograder.reports.pages import STATUS_WORDS, count, duration
 from wordvec_autograder.submissions.tables import number
 from wordvec_autograder.submissions.uploads import printable
 
@@ -54,7 +54,7 @@ def describe(fact: Fact) -> str:
     """A decision or a run, in a line."""
     match fact:
         case kinds.Intake(source, uploads):
-            return f"Read {len(uploads)} uploads from {source or 'the earlier format'}"
+            return f"Read {count(len(uploads), 'upload')} from {source or 'the earlier format'}"
         case kinds.IntakeStarted(source):
             return f"Began to read {source or 'submissions'}, and did not finish"
         case kinds.Roster(source, role, people):

@@ -210,12 +210,11 @@ def _points(
     grade: StudentGrade, options: ExportOptions, has_strays: bool, folder: Path
 ) -> tuple[float | None, str, str]:
     """The points to send; or None, with the cause and what clears it."""
-    overlooked = (Reason.UNMARKED, Reason.UNPLACED) if options.unmarked_as_zero else ()
     for hold in grade.holds:
-        if hold.reason not in overlooked:
-            if hold.reason is Reason.UNMARKED:  # the same for everyone, so said once
-                return None, f"{hold.reason.cause}. {hold.explain(folder)}", ""
+        if hold.reason is not Reason.UNMARKED:
             return None, hold.reason.cause, hold.explain(folder)
+    if grade.holds and not options.unmarked_as_zero:  # the same for everyone, so said once
+        return None, f"{Reason.UNMARKED.cause}. {grade.holds[0].explain(folder)}", ""
     if not grade.work.used and (has_strays or not options.missing_as_zero):
         return None, _MAYBE_MISSING if has_strays else _MISSING, ""
-    return grade.total_despite(overlooked), "", ""
+    return grade.total, "", ""
