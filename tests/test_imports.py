@@ -12,7 +12,6 @@ import pytest
 
 from wordvec.workspace import MODULES
 
-
 GRADER = "autograder/src/wordvec_autograder"
 LAYERS = ("frontends", "reports", "gradebook", "grading", "submissions", "course")
 

@@ -170,3 +170,14 @@ def test_a_change_to_one_assignments_checks_regrades_no_other(tmp_path, monkeypa
     with (copy / "checks/a3/points.py").open("a") as file:
         file.write("# Changed.\n")
     assert [name for name, version in versions().items() if version != before[name]] == ["a3"]
+
+
+def test_a_second_markers_gradebook_brings_their_marks(term):
+    term.run({"one/a1.zip": scoring(10, "Mine.")})
+    shutil.copytree(term.out, term.top / "copy")
+    second = Term(term.top, "copy")
+    second.mark("one")
+    second.command("export")  # what `review` does on Ctrl-C; each save does the same take_marks
+    term.command("export")
+    shutil.copy(second.out / "gradebook.db", term.out / "gradebook.db")
+    assert term.totals == {"one": 10 + len(questions())}

@@ -15,9 +15,12 @@ from support.classroom import (
 from support.sheets import moodle_file, moodle_id, moodle_sheet
 from support.uploads import (
     MODULE,
+    NOTEBOOK,
     A,
     lay_out,
+    notebook,
     questions,
+    solution,
     stubs,
     zipped,
 )
@@ -42,6 +45,7 @@ login = 2027-03-13
 DUE = datetime(2027, 3, 12, 22, tzinfo=UTC)
 ON_TIME, LATE = "Friday, 4 December 2026, 4:30 PM", "Friday, 4 December 2026, 5:30 PM"
 LATER = "Tuesday, 8 December 2026, 4:30 PM"
+DECEMBER = 'timezone = "UTC"\npenalty_per_day = 5\n[a1]\ndue = 2026-12-02 12:00:00\n'
 AUTOMATIC = load_assignment(A).points
 
 
@@ -224,3 +228,52 @@ def test_a_mistake_in_the_file_is_named(tmp_path, old, new, words):
     lay_out(tmp_path, {"d.toml": DEADLINES.replace(old, new)})
     with pytest.raises(WordvecError, match=words):
         read_deadline(tmp_path / "d.toml", A)
+
+
+def test_a_run_on_other_work_does_not_clear_newer_work(term):
+    old = moodle_sheet(times={11: "2026-12-01 12:00"})
+    term.run({moodle_file(11): scoring(10)}, old)
+    term.run({"mails/a1.zip": scoring(5)})
+    new = moodle_sheet(times={11: "2026-12-05 12:00"})
+    assert 11 not in term.export(new)
+    term.run({"mails/a1.zip": scoring(6)})
+    assert 11 not in term.export(new)
+
+
+def test_a_lost_deadlines_file_holds_everyone_and_can_be_undone(term):
+    file = term.file("deadlines.toml", DECEMBER)
+    term.run({"one/a1.zip": scoring(10)}, options=["--deadlines", file])
+    file.unlink()
+    assert "deadlines cannot be read" in term.command("history", "one")
+    term.command("undo", 2)
+    assert term.totals == {"one": 10}
+
+
+def test_a_second_choice_keeps_the_file(term):
+    file = term.file("deadlines.toml", DECEMBER)
+    files = {
+        f"one/{MODULE}": solution("scores 30"),
+        "one/y.py": solution("scores 40"),
+        "one/timestamp.txt": "2026-12-03 11:00",
+    }
+    term.run(files, options=["--deadlines", file])
+    [n] = term.uploads("one")
+    term.command("choose", "one", n, "--file", "y.py")
+    assert term.totals == {"one": 35}
+    term.command("choose", "one", n, "--submitted", "2026-12-01 10:00")
+    assert term.totals == {"one": 40}
+
+
+def test_a_late_copy_of_the_same_answers_brings_no_penalty(term):
+    file = term.file("deadlines.toml", DECEMBER)
+    term.run(
+        {"one/a1.zip": scoring(30, "Mine."), "one/timestamp.txt": "2026-12-01 11:00"},
+        options=["--deadlines", file],
+    )
+    term.run(
+        {
+            "one/a1.zip": zipped({MODULE: stubs(), NOTEBOOK: notebook("Mine.")}),
+            "one/timestamp.txt": "2026-12-03 11:00",
+        }
+    )
+    assert term.totals == {"one": 30}

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from support.classroom import scoring
+from support.classroom import TASKS, scoring
 from support.sheets import canvas_file, canvas_id, canvas_sheet, moodle_file, moodle_sheet
 from support.uploads import questions
 from wordvec.errors import WordvecError
@@ -171,3 +171,66 @@ def test_a_bad_roster_is_explained_and_nothing_is_made(term, roster, words):
     with pytest.raises(WordvecError, match=words):
         term.run({"one/a1.zip": scoring(1)}, roster)
     assert not term.out.exists()
+
+
+def test_namesakes_on_two_rosters_stay_apart(term):
+    for login, points in (("wli1", 10), ("wli2", 50)):
+        roster = term.file(
+            f"{login}.csv", f"student,name,email\n{login},Wei Li,{login}@example.org\n"
+        )
+        term.run({f"{login}/a1.zip": scoring(points)}, options=["--roster", roster])
+    assert term.totals == {"wli1": 10, "wli2": 50}
+
+
+def test_the_latest_match_counts(term):
+    term.run({"who/a1.zip": scoring(10)}, canvas_sheet())
+    term.export(canvas_sheet(), "--match", "who=early")
+    term.export(canvas_sheet(), "--match", "who=mails")
+    assert term.export(canvas_sheet(), "--match", "who=early") == {11: 10}
+
+
+def test_matching_one_suspected_group_releases_no_other(term):
+    sheet = canvas_sheet([11, 12, 13, 14])
+    term.run({"teamred_11_1_a1.zip": scoring(10), "teamtan_12_2_a1.zip": scoring(20)}, sheet)
+    assert term.totals[canvas_id(13)] == "group-suspected"
+    term.command("match", "teamtan_12", "mails", "other")
+    assert 13 not in term.export(sheet, "--missing-as-zero")
+
+
+def test_one_matched_upload_brings_no_marks_of_the_senders_other_work(term):
+    term.run({canvas_file(11, 1): scoring(10, "Mine.")}, canvas_sheet())
+    term.mark(canvas_id(11), {list(TASKS)[-1]: 2})
+    term.run({canvas_file(11, 2): scoring(20, "The friend's.")})
+    term.command("match", term.uploads(canvas_id(11))[1], "mails")
+    assert term.totals == {canvas_id(11): 12, canvas_id(12): 20}
+
+
+def test_feedback_on_matched_work_does_not_go_to_its_sender(term):
+    term.run({canvas_file(11, 1): scoring(20)}, canvas_sheet())
+    term.command("match", canvas_id(11), "mails")
+    assert term.export(canvas_sheet()) == {12: 20}
+    names = zipfile.ZipFile(term.out / "upload/a1-canvas-feedback.zip").namelist()
+    assert not [n for n in names if "_11_" in n]
+
+
+def test_match_to_one_member_is_to_that_member(term):
+    ids = [11, 12, 13, 14]
+    sheet = canvas_sheet(ids, groups={11: "Red", 12: "Red", 13: "Tan", 14: "Tan"})
+    term.run({"red_11_1_a1.zip": scoring(10), "tan_13_2_a1.zip": scoring(30)}, sheet)
+    term.run({"solo/a1.zip": scoring(50)})
+    term.command("match", "solo", "mails")
+    by_id = {k.rpartition("_")[2]: v for k, v in term.totals.items()}
+    assert (by_id["11"], by_id["12"]) == (10, 50)
+
+
+def test_a_student_keeps_their_id_when_matched_by_number(term):
+    term.run({"2021001_王芳.zip": scoring(10)})
+    [before] = term.totals
+    term.run({"2021001_王芳.zip": scoring(10)}, "student,name\n2021001,王芳\n")
+    assert list(term.totals) == [before]
+
+
+def test_groups_that_may_be_tutorial_groups_share_nothing_unasked(term):
+    sheet = canvas_sheet([11, 12, 13, 14], groups={11: "Mon", 12: "Mon", 13: "Tue", 14: "Tue"})
+    term.run({canvas_file(n, n): scoring(n) for n in (11, 12, 13)}, sheet)
+    assert term.export(sheet).get(14) is None

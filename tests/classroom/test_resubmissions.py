@@ -35,6 +35,10 @@ from wordvec_autograder.grading.outcome import Outcome
 EARLY, MOODLER, WRITTEN = canvas_id(11), moodle_id(11), len(questions())
 
 
+def add(cells):
+    cells.append({"cell_type": "markdown", "metadata": {}, "source": "All my answers."})
+
+
 def answers_of(term, student):
     return set(contents_of(term.out)[student].answers.values())
 
@@ -258,8 +262,6 @@ def test_a_failure_of_the_grader_sends_no_answer_back_to_the_marker(term, monkey
 
 @pytest.mark.parametrize("elsewhere", ["answers.pdf", "photo.png", "notebook"])
 def test_answers_outside_the_answer_cells_are_held_and_shown(term, elsewhere):
-    def add(cells):
-        cells.append({"cell_type": "markdown", "metadata": {}, "source": "All my answers."})
 
     files = {"one/a1.zip": scoring(10), f"one/{elsewhere}": b"%PDF-1.4 All my answers."}
     if elsewhere == "notebook":
@@ -300,3 +302,74 @@ def test_a_decision_that_names_nothing_is_refused(term, command, words):
     term.run({f"one/{A}.zip": scoring(10)})
     with pytest.raises(WordvecError, match=words):
         term.command(*command)
+
+
+def last_run(term):
+    return term.command("history").splitlines()[-1].split()[0]
+
+
+def test_choosing_a_file_keeps_later_answers(term):
+    two = zipped({"x.py": solution("scores 10"), "y.py": solution("scores 20")})
+    term.run({canvas_file(11, 1): two})
+    said = term.run({canvas_file(11, 2): zipped({MODULE: stubs(), NOTEBOOK: notebook("Mine.")})})
+    first = term.uploads(canvas_id(11))[0]
+    assert f"{first} --file NAME" in said
+    term.command("choose", canvas_id(11), first, "--file", "y.py")
+    assert (term.rows[canvas_id(11)]["total"], term.rows[canvas_id(11)]["hold"]) == (
+        "20",
+        "unmarked",
+    )
+
+
+@pytest.mark.parametrize("how", ["loose", "unreadable"])
+def test_unplaced_answers_survive_a_resent_module(term, how):
+    nb = notebook("", add) if how == "loose" else notebook("Mine.")[:2000]
+    term.run({canvas_file(11, 1): zipped({MODULE: solution("scores 10"), NOTEBOOK: nb})})
+    assert term.totals == {canvas_id(11): "unplaced-answers"}
+    term.run({canvas_file(11, 2, MODULE): solution("scores 20")})
+    assert term.totals == {canvas_id(11): "unplaced-answers"}
+
+
+@pytest.mark.parametrize("how", ["withdraw", "choose"])
+def test_a_second_unreadable_upload_is_held_again(term, how):
+    term.run({canvas_file(11, 1): scoring(10)})
+    term.run({canvas_file(11, 2): scoring(20)[:300]})
+    term.command(how, canvas_id(11), term.uploads(canvas_id(11))[how == "withdraw"])
+    term.run({canvas_file(11, 3, "final.rar"): b"Rar!\x1a\x07\x00 other work"})
+    assert term.totals == {canvas_id(11): "unclear-attempt"}
+
+
+def test_marks_stay_with_the_answer_when_the_module_run_is_undone(term):
+    term.run({canvas_file(11, 1): scoring(10, "Mine.")}, canvas_sheet([11]))
+    term.run({f"early/{MODULE}": solution("scores 20")})
+    run = last_run(term)
+    term.mark(canvas_id(11))
+    term.command("undo", run)
+    assert term.totals == {canvas_id(11): 10 + len(questions())}
+
+
+def test_withdrawal_survives_undoing_the_first_download(term):
+    term.run({moodle_file(11): scoring(10)}, day=1)
+    first = last_run(term)
+    term.run({moodle_file(11): scoring(10), moodle_file(12): scoring(5)}, day=2)
+    term.command("withdraw", moodle_id(11), term.uploads(moodle_id(11))[0])
+    term.command("undo", first)
+    assert term.totals == {moodle_id(12): 5}
+
+
+def test_unmarked_as_zero_leaves_unplaced_answers_held(term):
+    term.run(
+        {
+            canvas_file(11, 1): scoring(10),
+            canvas_file(11, 2, "answers.pdf"): b"%PDF-1.4 x",
+            canvas_file(12, 3): scoring(5),
+        }
+    )
+    assert term.totals[canvas_id(11)] == "unplaced-answers"
+    assert term.export(canvas_sheet(), "--unmarked-as-zero") == {12: 5}
+
+
+def test_a_loose_pdf_that_is_named_for_a_student_is_theirs(term):
+    term.run({canvas_file(11, 1): scoring(10)}, canvas_sheet())
+    said = term.run({"mails.zip": scoring(5), "early.pdf": b"%PDF-1.4 answers"})
+    assert term.totals[canvas_id(11)] == "unplaced-answers" or "early.pdf" in said

@@ -363,6 +363,8 @@ def test_work_that_is_changed_by_hand_has_no_score_until_it_is_graded(course):
     autograded(course)
     lay_out(course.course, {f"submitted/one_1/{A}/{MODULE}": solution("scores 20")})
     assert (scores(course), autograded(course)) == ({"one_1": None}, {"one_1": 20})
+    lay_out(course.course, {f"submitted/one_1/{A}/{MODULE}": solution("scores 10")})
+    assert autograded(course) == {"one_1": 10}
 
 
 def test_the_gradebooks_own_due_date_and_collect_before_it(course):
@@ -386,6 +388,23 @@ def test_the_gradebooks_own_due_date_and_collect_before_it(course):
         "withdraw", "one", Term(course.course, f"records/{A}").uploads("one")[1]
     )
     assert scores(course) == {"one": 10}
+
+
+def test_a_penalty_outlasts_the_gradebook_and_follows_a_corrected_time(course):
+    folder = f"exchange/wordvec/inbound/one+{A}+2026-12-03 12:00:00.0 UTC+x"
+    lay_out(course.course / folder, {f"{A}.zip": scoring(20, "Mine."), "plot.pdf": b"%PDF-1.4"})
+    with (course.course / "nbgrader_config.py").open("a") as config:
+        config.write("c.LateSubmissionPlugin.penalty_method = 'zero'\n")
+    for command in (
+        ("db", "assignment", "add", A, "--duedate", "2026-12-02 12:00 UTC"),
+        ("collect", A),
+    ):
+        assert nbgrader(course.course, *command) == 0
+    assert autograded(course) == {"one": 0}
+    (course.course / "gradebook.db").unlink()
+    assert scores(course) == {"one": 0}
+    lay_out(course.course, {f"submitted/one/{A}/timestamp.txt": "2026-12-01 12:00:00 UTC"})
+    assert autograded(course) == {"one": 20}
 
 
 def test_a_course_that_version_0_2_0_graded_keeps_its_scores_marks_and_comments(course):

@@ -66,7 +66,7 @@ def opened(
             raise WordvecError(f"{path} belongs to nbgrader's own cycle: use nbgrader's commands.")
         if deadlines:
             run.remember_deadlines(deadlines)
-        update.deadline = run.read_deadline()
+        update.read_deadline()
         update.follow_course()
         yield update
 
@@ -115,7 +115,7 @@ def grade_class(
     if deadlines:
         read_deadline(deadlines, assignment)
     sheets = [_roster(path) for path in rosters]
-    with open_class(submissions, assignment):
+    with open_class(submissions, assignment, is_student=lambda name: True):
         _refuse_bad_output(out, submissions)
     if not machines.scheduler:
         fetch_gensim_files()
@@ -132,6 +132,7 @@ def grade_class(
     with opened(out, course, deadlines, own_views=True) as update:
         update.notices += found.record.notices
         update.expect_same_seed()
+        update.deadline = update.run.read_deadline()  # here a slip in it is an error
         uploads = update.read_class(submissions, sheets)
         return replace(regrade(update, machines), uploads=set(uploads))
 
@@ -166,7 +167,8 @@ def export(
     ):  # else another class's
         sheet = replace(sheet, roster=run.add_roster(sheet.roster))
     for match in decided:
-        if match not in [known.unnumbered() for known in run.facts.of(type(match))]:
+        earlier = [m.unnumbered() for m in run.facts.of(type(match)) if m.sender == match.sender]
+        if match not in earlier[-1:]:
             run.record.append(match)
         _settle_for(update, match.sender)
 

@@ -17,8 +17,10 @@ from wordvec.errors import WordvecError
 from wordvec_autograder.course import SEED_VARIABLE, Course, fingerprint
 from wordvec_autograder.course.release.notebooks import notebook_text
 from wordvec_autograder.gradebook.deadlines import Deadline
+from wordvec_autograder.gradebook.directory import Directory
 from wordvec_autograder.gradebook.facts import Roster, Setup, Upload
 from wordvec_autograder.gradebook.grades import ClassGrades, StudentGrade
+from wordvec_autograder.gradebook.holds import Hold, Reason
 from wordvec_autograder.gradebook.intake import take_in
 from wordvec_autograder.gradebook.nbgrader_marks import set_aside_if_damaged, take_marks
 from wordvec_autograder.gradebook.regrading import can_be_graded, grade_each
@@ -57,17 +59,24 @@ def new_setup(course: Course, assignment: str, stock_cycle: bool = False) -> Set
 
 @dataclass
 class Update:
-    """One command's work on a record. Its caller holds the folder's lock."""
+    """The steps that bring a run folder up to date. Whoever makes one holds the folder's lock."""
 
     run: RunFolder
     course: Course
-    deadline: Deadline | None = None
+    deadline: Deadline | Hold | None = None
     notices: list[str] = field(default_factory=list)
     graded_now: int = 0
 
     def take_marks(self, db_url: str) -> None:
         self.notices += set_aside_if_damaged(db_url)
         take_marks(self.run.record, db_url)
+
+    def read_deadline(self) -> None:
+        """If the file cannot be read, everyone is held."""
+        try:
+            self.deadline = self.run.read_deadline()
+        except (WordvecError, OSError) as error:
+            self.deadline = Hold(Reason.NO_DEADLINES, str(error))
 
     def follow_course(self, new_questions: bool = False) -> list[str]:
         """Take up today's points and rubrics. Returns the reworded questions that were not."""
@@ -83,10 +92,15 @@ class Update:
 
     def read_class(self, source: Path, sheets: Sequence[Roster] = ()) -> list[int]:
         """Add a folder or zip of submissions, with the sheets that came with it."""
-        times = [self.deadline.times] if self.deadline and self.deadline.times else []
-        listed = (p for sheet in (*self.run.facts.of(Roster), *sheets) for p in sheet.people)
+        deadline, facts = self.deadline, self.run.facts
+        times = [deadline.times] if isinstance(deadline, Deadline) and deadline.times else []
+        listed = [person for sheet in (*facts.of(Roster), *sheets) for person in sheet.people]
+        known = Directory((p, True) for p in (*listed, *(u.sender for u in facts.of(Upload))))
         groups = {heading_key(person.group) for person in listed} - {""}
-        with open_class(source, self.run.assignment, groups) as senders, _progress() as bar:
+        with (
+            open_class(source, self.run.assignment, groups, known.mentions) as senders,
+            _progress() as bar,
+        ):
             submissions = map(Sender.read, bar.track(senders, description="Reading"))
             name = printable(str(source.resolve()))
             return take_in(self.run, name, submissions, [*sheets, *times])

@@ -13,15 +13,16 @@ class Attempt:
     """One sender's one piece of work, however many downloads have held it."""
 
     number: int
-    """That of its first upload."""
+    """The number of its first upload."""
     upload: Upload
     """Its latest reading."""
     first_seen: int
     """The number of the Intake that first held it."""
     run_began: int = 0
-    """That of its IntakeStarted. Sheets between the two came with it."""
+    """The number of that Intake's IntakeStarted. Sheets between the two came with it."""
     last_arrived: int = 0
-    """That of the last Intake in whose source it was new."""
+    """The number of the last Intake in whose source it was new."""
+    last_seen: int = 0
     numbers: set[int] = field(default_factory=set)
     attachment: int = 0
     downloaded: str = ""
@@ -47,8 +48,8 @@ class Attempt:
 def find_attempts(facts: Facts) -> list[Attempt]:
     """Everyone's, in the order in which they were first seen."""
     attempts: dict[tuple[str, str, str], Attempt] = {}
-    by_upload: dict[int, Attempt] = {}
-    held: dict[tuple[str, str], set[Attempt]] = {}
+    keys = {u.number: (u.sender.student, u.lms, u.content) for u in facts.of(Upload)}
+    in_source: dict[tuple[str, str], set[Attempt]] = {}
     first_download = 0
     for intake in facts.of(Intake):
         now = defaultdict(set)
@@ -59,27 +60,27 @@ def find_attempts(facts: Facts) -> list[Attempt]:
             upload = facts.by_number[number]
             assert isinstance(upload, Upload)
             first_download = first_download or (intake.number if upload.lms else 0)
-            if number not in by_upload:
-                new = Attempt(number, upload, intake.number, began)
+            if keys[number] not in attempts:
+                attempts[keys[number]] = new = Attempt(number, upload, intake.number, began)
                 new.in_first_download = first_download == intake.number
-                key = upload.sender.student, upload.lms, upload.content
-                by_upload[number] = attempts.setdefault(key, new)
-            attempt, place = by_upload[number], (intake.source, upload.sender.student)
+            attempt, place = attempts[keys[number]], (intake.source, upload.sender.student)
+            attempt.last_seen = intake.number
             _add_reading(attempt, upload, intake.source)
-            if attempt not in held.get(place, ()):
+            if attempt not in in_source.get(place, ()):
                 attempt.last_arrived = intake.number
             now[place].add(attempt)
-        held |= now
-    for withdrawal in facts.of(Withdrawal):
-        if withdrawal.upload in by_upload:
-            by_upload[withdrawal.upload].withdrawn = True
+        in_source |= now
+    withdrawn = {withdrawal.upload for withdrawal in facts.of(Withdrawal)}
+    for number, key in keys.items():  # a decision may name an upload of a run that is undone
+        if key in attempts:
+            attempts[key].numbers.add(number)
+            attempts[key].withdrawn |= number in withdrawn
     return list(attempts.values())
 
 
 def _add_reading(attempt: Attempt, upload: Upload, source: str) -> None:
     if upload.attachment >= attempt.attachment:
         attempt.upload, attempt.attachment = upload, upload.attachment
-    attempt.numbers.add(upload.number)
     attempt.downloaded = max(attempt.downloaded, upload.downloaded)
     attempt.saved = max(attempt.saved, upload.saved)
     attempt.timestamps.pop("", None)  # the source of a migrated upload is not known
@@ -100,6 +101,8 @@ def _compare(a: Attempt, b: Attempt) -> int:
         arrival = _sign(a.last_arrived, b.last_arrived)
     if a.sender != b.sender and a.first_seen == b.first_seen:
         return _sign(a.timestamp, b.timestamp)
+    if by_hand and same_source and arrival:  # the instructor has changed that folder
+        return arrival
     if order := _is_cut_from(a, b) - _is_cut_from(b, a):
         return order
     replaced = (b.upload.work_digest in a.supersedes) - (a.upload.work_digest in b.supersedes)
@@ -111,7 +114,7 @@ def _compare(a: Attempt, b: Attempt) -> int:
         return _sign(a.downloaded, b.downloaded) or tie
     if order := _sign(a.timestamp, b.timestamp) or replaced:
         return order
-    if (by_hand and same_source) or is_same_submission(a, b):
+    if is_same_submission(a, b):
         return arrival
     if order := _sign(a.saved, b.saved):
         return order

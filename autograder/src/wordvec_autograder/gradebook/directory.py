@@ -45,8 +45,18 @@ class Directory[T]:
                 return found[0]
         return None
 
+    def mentions(self, name: str) -> bool:
+        """Whether this file name is anyone's id or name, or has their number in it."""
+        people = map(Person, [name, *numbers_in(name)])
+        return any(self.sharing(person, evidence) for person in people for evidence in Evidence)
+
     def _listed(self, evidence: Evidence, key: str) -> list[tuple[Person, T]]:
         return self._index.get((evidence, key), [])
+
+
+def numbers_in(name: str) -> list[str]:
+    """What could be a student number, as in `2021001_王芳` or `s1234567 a1`."""
+    return [*re.findall(r"[A-Za-z]*[0-9]{4,}[A-Za-z]?", name), *re.findall(r"[0-9]{4,}", name)]
 
 
 def _differ(one: Person, other: Person) -> bool:

@@ -5,7 +5,8 @@ The names of these classes and of their fields are the stored format. A new fiel
 
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from typing import Literal, Self
 
 from msgspec import Struct, structs
@@ -79,7 +80,9 @@ class Upload(Fact, frozen=True):
         """Equal for two uploads of the same work, whatever their names and dates."""
         files = [sorted(part.values()) for part in (self.modules, self.helpers, self.documents)]
         rest = self.module, self.problem, sorted(self.answers.items()), self.loose_text
-        return digest(ascii([files, rest, bool(self.unread)]))
+        # What could not be read has no digest, so it is known by its name and its LMS's number.
+        unknown = self.unread or self.problem == "refused"
+        return digest(ascii([files, rest, unknown and (self.unread, self.reason, self.attachment)]))
 
 
 class IntakeStarted(Fact, frozen=True):
@@ -96,15 +99,25 @@ class Intake(Fact, frozen=True):
 
 
 class Roster(Fact, frozen=True):
-    """The people in a --roster, an export's sheet, the deadlines' table, or empty folders."""
+    """The people in a --roster, an export's sheet, or the deadlines' table.
+
+    Those with an empty folder, or only a row in nbgrader's gradebook, are "absent".
+    """
 
     source: str
-    role: Literal["roster", "export", "times", "empty"]
+    role: Literal["roster", "export", "times", "absent"]
     people: tuple[Person, ...]
 
 
 class DeadlinesFile(Fact, frozen=True):
     path: str
+
+
+class GradebookDates(Fact, frozen=True):
+    """The due date and extensions that a course set in nbgrader's gradebook, in case it is lost."""
+
+    due: datetime | None
+    extensions: dict[str, timedelta]
 
 
 class Result(Fact, frozen=True):
@@ -134,6 +147,11 @@ class Mark(Fact, frozen=True):
     marker: str = ""
     replaces: tuple[int, ...] = ()
     """The marks that the marker was shown."""
+
+    @property
+    def id(self) -> str:
+        """Unlike its number, this is the same in every copy of the record."""
+        return self.at.isoformat()
 
 
 class Choice(Fact, frozen=True):
@@ -175,7 +193,7 @@ class Export(Fact, frozen=True):
 
 
 type Undoable = Choice | Match | Withdrawal | Undo | Intake | IntakeStarted | Roster | DeadlinesFile
-type AnyFact = Setup | Upload | Result | Mark | Export | Undoable
+type AnyFact = Setup | Upload | Result | Mark | Export | GradebookDates | Undoable
 
 
 class Facts:
@@ -199,9 +217,9 @@ class Facts:
     def setup(self) -> Setup:
         return self.of(Setup)[-1]
 
-    @property
+    @cached_property
     def unfinished(self) -> list[IntakeStarted]:
-        """Readings that were stopped. One with no source is finished by any later reading."""
+        """Readings that were stopped. A migrated one has no source, and any later one ends it."""
         intakes = (fact for fact in self.by_number.values() if isinstance(fact, Intake))
         finished = {name: intake.number for intake in intakes for name in (intake.source, "")}
         return [s for s in self.of(IntakeStarted) if finished.get(s.source, 0) < s.number]

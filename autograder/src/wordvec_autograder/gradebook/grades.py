@@ -4,7 +4,7 @@ It writes nothing, and reads nothing but its arguments. Every output of every fr
 from what it returns.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
@@ -130,9 +130,14 @@ class ClassGrades:
 
 
 def compute_grades(
-    facts: Facts, version: str, deadline: Deadline | None, intact: Container[str]
+    facts: Facts, version: str, deadline: Deadline | Hold | None, intact: Container[str]
 ) -> ClassGrades:
-    """`version` is that of the checks and the seed. `intact` holds the blobs that are whole."""
+    """`version` is that of the checks and the seed. `intact` holds the blobs that are whole.
+
+    A hold in place of the `deadline` is everyone's: their file cannot be read.
+    """
+    general = [deadline] if isinstance(deadline, Hold) else []
+    deadline = None if isinstance(deadline, Hold) else deadline
     spec, people = read_spec(facts.setup.assignment, facts.setup.source_notebook), Class(facts)
     results: dict[str, Result] = {}
     for result in facts.of(Result):
@@ -145,6 +150,7 @@ def compute_grades(
         choices[choice.upload].append(choice)
 
     has_roster = any(roster.role == "roster" and roster.source for roster in facts.of(Roster))
+    sent = Counter(a.sender for a in {a for student in people.students for a in student.attempts})
     grades = {}
     for student in people.students:
         for attempt in student.attempts:
@@ -152,13 +158,15 @@ def compute_grades(
         own = [c for attempt in student.attempts for n in attempt.numbers for c in choices[n]]
         work = counted_work(student.id, student.attempts, sorted(own, key=lambda c: c.number))
         found = results.get(work.code)
-        given = [m for sender in {a.sender for a in student.attempts} for m in marks[sender]]
-        grade = _marked(spec, student, work, found, sorted(given, key=lambda m: m.number))
+        theirs = Counter(attempt.sender for attempt in student.attempts)
+        given = sorted((m for sender in theirs for m in marks[sender]), key=lambda m: m.number)
+        shared = {sender for sender in theirs if theirs[sender] < sent[sender]}
+        grade = _marked(spec, student, work, found, given, shared)
         if found and found.outcome not in intact:  # its marks stay as they are, but grade it again
             grade = replace(grade, result=None)
         unlisted = [_NOT_LISTED] if has_roster and not student.listings else []
         grade = replace(grade, notes=tuple(dict.fromkeys([*unlisted, *work.notes])))
-        grades[student.id] = replace(grade, holds=_holds(grade, facts, intact))
+        grades[student.id] = replace(grade, holds=general + _holds(grade, facts, intact))
     notices = _apply_deadline(grades, people, deadline, facts)
     if people.is_group_work:
         notices.append("This is graded as group work: each member has their group's grade.")
@@ -171,8 +179,11 @@ def _marked(
     work: CountedWork,
     result: Result | None,
     marks: list[Mark],
+    shared: Container[str],
 ) -> StudentGrade:
+    """Some work of the `shared` senders is another student's, and so are the marks for it."""
     seen = subjects(spec, work, result.points if result else {}) if work.used else {}
+    marks = [m for m in marks if m.sender not in shared or m.subject == seen.get(m.cell)]
     shown = {
         name: mark
         for name, subject in seen.items()
@@ -233,6 +244,9 @@ def _apply_deadline(
         for grade in grades.values()
         if grade.work.used and (time := lateness.table_time(grade.student, deadline))
     ]
+    runs = {intake.number: intake for intake in facts.of(Intake)}
+    downloads = (a.last_seen for s in people.students for a in s.attempts if a.upload.lms)
+    last_download = max(downloads, default=max(runs, default=0))
     dates, untimed = lateness.credible_dates(timed), 0
 
     for name, grade in grades.items():
@@ -243,9 +257,11 @@ def _apply_deadline(
             late = max(0, (handed.time - deadline.due - (extension or timedelta())).total_seconds())
             penalty = deadline.penalty(name, max(0, grade.earned), late) if late else 0
         untimed += bool(grade.work.used and not handed.time and not handed.hold)
+        read = max((a.last_seen for a in student.attempts if a.upload.lms), default=last_download)
+        last_run = runs.get(read)
         holds = [
             handed.hold,
-            *(lateness.newer_work(student, deadline, i) for i in facts.of(Intake)[-1:]),
+            lateness.newer_work(student, deadline, last_run) if last_run else None,
         ]
         if penalty and strays:
             advice = (

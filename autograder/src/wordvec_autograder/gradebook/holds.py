@@ -17,6 +17,7 @@ class Reason(StrEnum):
         return reason
 
     UNFINISHED_RUN = "unfinished-run", "A run did not finish reading its submissions"
+    NO_DEADLINES = "no-deadlines", "The deadlines cannot be read"
     DAMAGED = "damaged", "The stored copy of the work is damaged"
     UNCLEAR_OWNER = "unclear-owner", "An upload may be theirs"
     GROUP_SUSPECTED = "group-suspected", "Nothing submitted, but this looks like group work"

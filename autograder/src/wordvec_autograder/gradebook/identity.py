@@ -6,12 +6,18 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from wordvec_autograder.gradebook.attempts import Attempt, find_attempts
-from wordvec_autograder.gradebook.directory import Directory, Evidence, could_be_named, letters
+from wordvec_autograder.gradebook.directory import (
+    Directory,
+    Evidence,
+    could_be_named,
+    letters,
+    numbers_in,
+)
 from wordvec_autograder.gradebook.facts import Facts, Match, Roster
 from wordvec_autograder.gradebook.holds import Hold, Reason
 from wordvec_autograder.submissions.person import Person, checksum
 
-_ENROLLING = ("roster", "empty")
+_ENROLLING = ("roster", "absent")
 
 
 @dataclass(eq=False)
@@ -54,7 +60,9 @@ class Class:
                 self._groups[key].append(student)
 
         attempts = find_attempts(facts)
-        self._suspect: Attempt | None = None
+        self._suspects: list[Attempt] = []
+        self._in_doubt: dict[Student, Attempt] = {}
+        """Where it is unclear whether groups share their work: each member, and some of it."""
         self._possible: list[tuple[Attempt, Student]] = []
         self._owners = self._find_owners(attempts)
         matched = self._apply_matches(facts.of(Match), attempts)
@@ -76,19 +84,22 @@ class Class:
     def _add_roster(self, roster: Roster) -> None:
         found = [self._listed_before(person) for person in roster.people]
         claims = Counter(found)
+        # A later roster can move someone out of a group. Other sheets only add to what we know.
+        regrouped = roster.role == "roster" and any(person.group for person in roster.people)
         for person, known in zip(roster.people, found, strict=True):
             alone = known and (claims[known] == 1 or person.student in known.ids)
             student = known if known and alone else self._new_student(person)
             merged = _merged(student.person, person)
-            # A later roster can move someone out of a group. Other sheets only add to what we know.
-            regrouped = roster.role == "roster" and any(p.group for p in roster.people)
             student.person = replace(merged, group=person.group) if regrouped else merged
             student.ids.setdefault(person.student, roster.number)
             student.listings.append((roster, person))
             self._directory.add(person, student)
 
     def _listed_before(self, person: Person) -> Student | None:
-        student = self._directory.find(person)
+        student = self._directory.find(person, Evidence.ALIAS)
+        if student is None and (student := self._directory.find(person)):
+            if _are_namesakes(person, student.person):
+                return None
         if student and "moodle" in person.lms_ids.keys() & student.person.lms_ids.keys():
             # Participant ids start again in each assignment, so another's sheet can repeat one.
             same_address = any(a and a in student.person.aliases for a in person.aliases)
@@ -128,18 +139,17 @@ class Class:
         if not could_be_named(upload.sent_name, student.person.name):
             if upload.lms != "canvas" or "canvas" not in student.person.lms_ids:
                 self._possible.append((attempt, student))  # the number may be a group's
-                self._suspect = attempt
+                self._suspects.append(attempt)
                 return []
             if not student.person.group:
-                self._suspect = attempt  # Canvas gives a group's file one member's id
+                self._suspects.append(attempt)  # Canvas gives a group's file one member's id
         student.ids.setdefault(sender.student, attempt.number)
         student.person = _merged(student.person, sender, rename=not student.listings)
         return [student]
 
     def _by_number_in_name(self, attempt: Attempt) -> list[Student]:
         """As in `2021001_王芳`. The rest of the name must not be someone else's."""
-        pieces = re.findall(r"[A-Za-z]*[0-9]{4,}[A-Za-z]?|[0-9]{4,}", attempt.sender)
-        pieces += re.findall(r"[0-9]{4,}", attempt.sender)
+        pieces = numbers_in(attempt.sender)
         sharing = self._directory.sharing
         found = {s: None for piece in pieces for s in sharing(Person(piece), Evidence.ALIAS)}
         rest = re.sub(
@@ -147,7 +157,12 @@ class Class:
         )
         named = sharing(Person(rest), Evidence.NAME) if pieces and rest.strip() else []
         if len(found) == 1 and (not named or next(iter(found)) in named):
-            return list(found)
+            [student] = found
+            if attempt.first_seen < min(
+                student.ids.values()
+            ):  # it had a row before the roster came
+                student.ids[attempt.sender] = attempt.number
+            return [student]
         self._possible += [(attempt, student) for student in [*found, *named]]
         return []
 
@@ -189,23 +204,30 @@ class Class:
                 if owners and (not match.upload or match.upload in attempt.numbers):
                     self._owners[attempt] = owners
                     matched.add(attempt)
+                    for owner in owners if owners[1:] else ():
+                        owner.team = attempt.upload.sent_name or attempt.sender
         return matched
 
     def _share_in_groups(self, attempts: list[Attempt]) -> None:
         """Groups whose members mostly send different work are tutorial groups, and share none."""
-        sent: defaultdict[str, dict[Student, str]] = defaultdict(dict)
+        sent: defaultdict[str, dict[Student, Attempt]] = defaultdict(dict)
         for attempt in attempts:
             owner = self._owners[attempt][0]
             if (key := letters(owner.person.group)) and not attempt.withdrawn:
-                sent[key][owner] = attempt.upload.content
-        divided = sum(len(set(work.values())) > 1 for work in sent.values())
-        self.is_group_work |= bool(sent) and 2 * divided <= len(sent)
+                sent[key][owner] = attempt
+        divided = sum(len({a.upload.content for a in own.values()}) > 1 for own in sent.values())
+        self.is_group_work |= bool(sent) and not divided
         if self.is_group_work:
             for student in self.students:
-                student.team = student.person.group
-            for attempt, owners in self._owners.items():
+                student.team = student.person.group or student.team
+            for attempt in attempts:
+                owners = self._owners[attempt]
                 if len(owners) == 1 and (key := letters(owners[0].person.group)) in sent:
                     self._owners[attempt] = self._groups[key]
+        elif 2 * divided <= len(sent):
+            self._in_doubt = {
+                s: [*own.values()][-1] for key, own in sent.items() for s in self._groups[key]
+            }
 
     def _hold_the_doubtful(self, matched: set[Attempt]) -> None:
         def is_open(attempt: Attempt) -> bool:
@@ -219,7 +241,15 @@ class Class:
                 )
                 command = "match", attempt.sender, student.id
                 student.hold = Hold(Reason.UNCLEAR_OWNER, advice, command)
-        if (suspect := self._suspect) and is_open(suspect):
+        for student, attempt in self._in_doubt.items():
+            if not student.has_work and not student.hold:
+                advice = (
+                    f"Some groups sent one piece of work and some several. If upload {attempt.number} "
+                    "is not theirs too, `undo` the roster with the groups. If it is, use"
+                )
+                command = "match", attempt.sender, self._owners[attempt][0].id, student.id
+                student.hold = Hold(Reason.GROUP_SUSPECTED, advice, command)
+        if suspect := next(filter(is_open, self._suspects), None):
             advice = (
                 f"Upload {suspect.number} is named {suspect.upload.sent_name!r}, unlike the person "
                 "with its id. Give `run` a --roster with a `group` column, or name its owners with"
@@ -246,6 +276,12 @@ class Class:
         for student in self.students:
             for name in student.ids:
                 self._directory.add(replace(student.person, student=name), student)
+
+
+def _are_namesakes(one: Person, other: Person) -> bool:
+    """Whether two sheets give one name ids of the same kind, none of which is shared."""
+    addresses = [any("@" in alias for alias in person.aliases) for person in (one, other)]
+    return all(addresses) or bool(one.name and other.name and not one.lms_ids | other.lms_ids)
 
 
 def _merged(known: Person, other: Person, rename: bool = True) -> Person:

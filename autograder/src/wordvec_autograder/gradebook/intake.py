@@ -35,7 +35,7 @@ def take_in(
             )
 
     known = {_key(upload): upload.number for upload in run.facts.of(Upload)}
-    sheets = [*sheets, *([Roster(source, "empty", tuple(empty))] if empty else [])]
+    sheets = [*sheets, *([Roster(source, "absent", tuple(empty))] if empty else [])]
     new_sheets = [sheet for sheet in sheets if not run.known_roster(sheet)]
     with run.record.transaction() as add:
         numbers = [known.get(_key(upload)) or add(upload) for upload in uploads]

@@ -56,17 +56,22 @@ def _own_times(student: Student) -> dict[Attempt, str]:
 
 
 def newer_work(student: Student, deadline: Deadline | None, last_run: Intake) -> Hold | None:
-    """A hold if a sheet shows that the LMS has work of theirs that no run has read."""
+    """A hold if a sheet shows that the LMS has work of theirs that no run has read.
+
+    `last_run` is the last that read their work from the LMS, or could have.
+    """
     by_file = {sheet.source: person.submitted[:19] for sheet, person in student.listings}
     if not (latest := max(by_file.values(), default="")):
         return None
     first_shown = min(number for number, time in _sightings(student) if time == latest)
     own = [time for attempt, time in _own_times(student).items() if attempt.upload.lms]
-    unclaimed = first_shown > last_run.number and all(own[-1:]) and latest > max(own, default="~")
+    # If their latest attempt has no time yet, a new time is simply its own.
+    unclaimed = bool(own and own[-1]) and latest > max(own) and first_shown > last_run.number
     too_recent = deadline and _moment(latest, deadline) > last_run.at
     sent_nothing = not student.attempts and "moodle" in student.person.lms_ids
     if unclaimed or too_recent or sent_nothing:
         advice = f"The sheet has work from {latest}. Download the submissions, and run again."
+        advice += " If the LMS has no files of theirs, grade them there." * sent_nothing
         return Hold(Reason.NEWER_WORK, advice)
     return None
 

@@ -15,8 +15,8 @@ class CellMark:
     """The mark that a marker is shown for one question or task."""
 
     mark: Mark
-    numbers: tuple[int, ...]
-    """The marks that a new one would replace."""
+    others: tuple[Mark, ...]
+    """The cell's other marks. A new one replaces them all."""
     doubt: Reason | None = None
     """Why it does not count, if it does not."""
 
@@ -39,13 +39,14 @@ def cell_mark(marks: Sequence[Mark], subject: str) -> CellMark | None:
     if not own:
         if not marks:
             return None
-        return CellMark(marks[-1], (marks[-1].number,), Reason.CHANGED)
+        return CellMark(marks[-1], (*marks[:-1],), Reason.CHANGED)
     replaced = {number for mark in own for number in mark.replaces}
     standing = [mark for mark in own if mark.number not in replaced]
     scored = [mark for mark in standing if has_score(mark)]
     differ = len({(mark.points, mark.extra_credit or 0) for mark in scored}) > 1
-    numbers = tuple(mark.number for mark in standing)
-    return CellMark((scored or standing)[-1], numbers, Reason.MARKS_DIFFER if differ else None)
+    shown = (scored or standing)[-1]
+    others = tuple(mark for mark in marks if mark is not shown)
+    return CellMark(shown, others, Reason.MARKS_DIFFER if differ else None)
 
 
 def has_score(mark: Mark) -> bool:

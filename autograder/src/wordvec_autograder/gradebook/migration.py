@@ -46,7 +46,7 @@ from wordvec_autograder.gradebook.facts import (
 )
 from wordvec_autograder.gradebook.grades import compute_grades
 from wordvec_autograder.gradebook.intake import as_upload
-from wordvec_autograder.gradebook.record import FORMAT, Record
+from wordvec_autograder.gradebook.record import FORMAT, Record, too_new
 from wordvec_autograder.gradebook.regrading import as_result
 from wordvec_autograder.gradebook.run_folder import (
     RunFolder,
@@ -89,9 +89,7 @@ def open_run(path: Path, course: Course) -> RunFolder:
     with suppress(FileNotFoundError, ValueError):
         about = json.loads((path / "run.json").read_bytes())
     if about.get("format", 0) > FORMAT:
-        raise WordvecError(
-            f"{path} was written by a later version of the grader. Upgrade this one."
-        )
+        raise too_new(path)
     notices = []
     if not Record.exists(path) and about.get("format") == 1:
         notices = _migrate(path, about["assignment"], about["seed_fingerprint"], course)

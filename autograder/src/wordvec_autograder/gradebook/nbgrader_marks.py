@@ -2,16 +2,18 @@
 
 The gradebook is a view, but formgrader writes to it. So it has one more table, which says what
 each cell showed when the view was written. Whatever differs from that is a marker's doing, and is
-a mark for the work that was shown. An older copy of the gradebook brings its own table with it.
+a mark for the work that was shown. A copy of the gradebook, older or from another marker, brings
+its own table with it.
 """
 
 import json
 import os
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -34,14 +36,15 @@ SHOWN = sql.Table(
 class Shown:
     sender: str = ""
     subject: str = ""
-    """That of the work on the marker's page."""
+    """The subject of the work on the marker's page, which a new mark will have."""
     points: float | None = None
     extra_credit: float | None = None
     comment: str = ""
     in_doubt: bool = False
     mark_subject: str = ""
-    """That of the work for which these points were given."""
-    numbers: tuple[int, ...] = ()
+    """The subject of the mark that is shown. It is another if the work has changed since."""
+    marks: tuple[str, ...] = ()
+    """The `Mark.id` of each mark that this cell has had. The one that is shown is last."""
 
     def as_json(self) -> str:
         return json.dumps(vars(self))
@@ -139,7 +142,7 @@ def read_cells(db: sql.Connection, assignment: str, student: str | None = None) 
         who, name, key, automatic, points, extra, flagged, text = row
         comment_id, said = comments.get((who, name), (None, ""))
         fields = json.loads(text or "{}")
-        shown = Shown(**fields | {"numbers": tuple(fields["numbers"])}) if fields else None
+        shown = Shown(**fields | {"marks": tuple(fields["marks"])}) if fields else None
         cells.append(
             Cell(who, name, key, comment_id, automatic, points, extra, said, flagged, shown)
         )
@@ -155,51 +158,58 @@ def save_shown(db: sql.Connection, shown: Mapping[str, Shown]) -> None:
         )
 
 
-def as_mark(cell: Cell, subject: str) -> Mark:
-    shown = cell.shown or Shown(cell.student)
-    replaces = shown.numbers
-    if shown.in_doubt and not cell.is_scored_anew:  # a new comment settles no doubt
-        subject, replaces = shown.mark_subject, replaces[-1:]
+def as_mark(cell: Cell, subject: str, replaces: tuple[int, ...] = ()) -> Mark:
+    sender = cell.shown.sender if cell.shown else cell.student
     marked = cell.points, cell.extra_credit, cell.comment
-    return Mark(shown.sender, cell.name, subject, *marked, os.environ.get("USER", ""), replaces)
+    return Mark(sender, cell.name, subject, *marked, os.environ.get("USER", ""), replaces)
 
 
 def take_marks(
     record: Record,
     db_url: str,
     student: str | None = None,
-    on_page: Callable[[Cell], str | None] = lambda cell: None,
+    on_page: Mapping[str, str] = frozendict(),
 ) -> None:
-    """`on_page` gives a cell's subject when the marker's page may be older than the gradebook."""
+    """`on_page` has the subjects on a marker's page, which may be older than the gradebook."""
     if (file := sqlite_file(db_url)) and not file.exists():
         return
-    with writing(db_url) as db:
-        cells = read_cells(db, record.facts.setup.assignment, student)
-        edited = [cell for cell in cells if cell.is_edited]
-        if not edited:
-            return
-        known = defaultdict(list)
+    with writing(db_url) as db, record.transaction() as add:
+        by_id, by_cell = {}, defaultdict(list)
         for mark in record.facts.of(Mark):
-            known[mark.sender, mark.cell].append(mark)
+            by_id[mark.cell, mark.id] = mark.number
+            by_cell[mark.sender, mark.cell].append(mark)
         updates = {}
-        with record.transaction() as add:
-            for cell in edited:
-                subject = cell.shown.subject if cell.shown else ""
-                mark = as_mark(cell, on_page(cell) or subject)
-                repeats = [m for m in known[mark.sender, mark.cell] if _repeats(mark, m, cell)]
-                number = repeats[-1].number if repeats else add(mark)
-                in_doubt = bool(cell.shown and cell.shown.in_doubt and not cell.is_scored_anew)
-                others = [n for n in (cell.shown or Shown()).numbers if n not in mark.replaces]
+        for cell in read_cells(db, record.facts.setup.assignment, student):
+            shown = cell.shown or Shown(cell.student)
+            seen = [by_id.get((cell.name, mark), 0) for mark in shown.marks]
+            if cell.is_edited:
+                subject = on_page.get(cell.name, shown.subject)
+                in_doubt = shown.in_doubt and not cell.is_scored_anew
+                if in_doubt:  # a new comment settles no doubt
+                    subject, seen = shown.mark_subject, seen[-1:]
+                mark = as_mark(cell, subject, tuple(filter(None, seen)))
+                known = [m for m in by_cell[mark.sender, mark.cell] if _repeats(mark, m, cell)]
+                mark = known[-1] if known else structs.replace(mark, at=datetime.now(UTC))
+                if not known:
+                    add(mark)
                 marked = mark.points, mark.extra_credit, mark.comment
                 updates[cell.grade_id] = Shown(
-                    mark.sender, subject, *marked, in_doubt, mark.subject, (*others, number)
+                    mark.sender,
+                    shown.subject,
+                    *marked,
+                    in_doubt,
+                    mark.subject,
+                    (*shown.marks, mark.id),
                 )
+            elif seen and not seen[-1]:  # it was taken into the record of another marker's copy
+                mark = as_mark(cell, shown.mark_subject, tuple(filter(None, seen)))
+                add(structs.replace(mark, marker="", at=datetime.fromisoformat(shown.marks[-1])))
         save_shown(db, updates)
 
 
 def _repeats(mark: Mark, known: Mark, cell: Cell) -> bool:
-    """As after a kill, or from an old copy. A gradebook of format 1 names no subject."""
+    """Whether `mark` is already in the record, as after a kill, or when an old copy is put back."""
     known = structs.replace(known, marker=mark.marker)
-    if cell.shown is None:
+    if cell.shown is None:  # an earlier release's gradebook, which does not say what it showed
         known = structs.replace(known, subject=mark.subject, replaces=())
     return known.unnumbered() == mark

@@ -35,8 +35,7 @@ class Record:
         self._restore_if_damaged()
         self._facts: list[Fact] = []
         self._index: Facts | None = None
-        with closing(_connect(self._file)) as db:
-            self._catch_up(db)
+        self.refreshed()
 
     @classmethod
     def create(cls, folder: Path, facts: list[Fact]) -> Record:
@@ -60,6 +59,12 @@ class Record:
     def facts(self) -> Facts:
         self._index = self._index or Facts(self._facts)
         return self._index
+
+    def refreshed(self) -> Facts:
+        """With those that other processes have appended."""
+        with closing(_connect(self._file)) as db:
+            self._catch_up(db)
+        return self.facts
 
     def append(self, *facts: Fact) -> list[int]:
         """All of them or none. Returns their numbers."""
@@ -95,7 +100,7 @@ class Record:
             try:
                 self._facts.append(_DECODER.decode(body))
             except msgspec.ValidationError as error:
-                raise _too_new(self._file) from error
+                raise too_new(self._file) from error
             self._index = None
 
     def _restore_if_damaged(self) -> None:
@@ -141,7 +146,7 @@ def _verified(file: Path) -> list[str]:
     try:
         with closing(_connect(file)) as db:
             if db.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
-                raise _too_new(file)
+                raise too_new(file)
             db.text_factory = bytes
             for number, body, stored in db.execute("SELECT * FROM facts ORDER BY number"):
                 digests.append(digest(body) if isinstance(body, bytes) else "")
@@ -168,5 +173,5 @@ def _copy(source: Path, target: Path) -> None:
             original.backup(copy)
 
 
-def _too_new(file: Path) -> WordvecError:
+def too_new(file: Path) -> WordvecError:
     return WordvecError(f"{file} was written by a later version of the grader. Upgrade this one.")

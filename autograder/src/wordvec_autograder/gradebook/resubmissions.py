@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+
+from msgspec import structs
 
 from wordvec_autograder.digests import digest
 from wordvec_autograder.gradebook.attempts import Attempt, is_later
@@ -30,6 +33,7 @@ class CountedWork:
     choice: Choice | None = None
     """The instructor's, if the chosen attempt is still the latest that counts."""
     hold: Hold | None = None
+    answered_in: dict[str, Attempt] = field(default_factory=dict)
 
     @property
     def code(self) -> str:
@@ -53,6 +57,11 @@ def counted_work(student: str, everything: list[Attempt], choices: Sequence[Choi
         return CountedWork()
     named = [(c, a) for c in choices for a in attempts if c.upload in a.numbers]
     choice, chosen = named[-1] if named else (None, None)
+    if choice:  # choosing an attempt again keeps what was said of it before
+        own = [c for c, attempt in reversed(named) if attempt is chosen]
+        file = next((c.file for c in own if c.file), "")
+        submitted = next(filter(None, (c.submitted for c in own)), None)
+        choice = structs.replace(choice, file=file, submitted=submitted)
     doubts: set[Attempt] = set()
     later: _Later = is_later
     if choice and chosen:
@@ -77,16 +86,20 @@ def counted_work(student: str, everything: list[Attempt], choices: Sequence[Choi
         main = latest(lambda a: bool(a.upload.problem)) or latest(lambda a: True)
         assert main
         module = main.upload.module
+
+    def supplier(value: Callable[[Attempt], Hashable]) -> Attempt | None:
+        """A later copy of what came with the module must not make the work late."""
+        found = latest(value)
+        return main if found and value(found) == value(main) else found
+
     questions = sorted({name for attempt in attempts for name in attempt.upload.answers})
-    answering = {
-        name: source
-        for name in questions
-        if (source := latest(lambda a, name=name: a.upload.answers.get(name)))  # type: ignore[misc]
-    }
-    attaching = latest(lambda a: tuple(sorted(a.upload.documents.values())))
+    answering = {q: source for q in questions if (source := supplier(partial(_answer, q)))}
+    attaching = supplier(lambda a: tuple(sorted(a.upload.documents.values())))
     used = list(dict.fromkeys(filter(None, [main, *answering.values(), attaching])))
-    # What is loose in a notebook may be scratch work, so it is no reason for a hold, or lateness.
-    loose = [a for a in attempts if a.upload.loose_text and not any(later(u, a) for u in used)]
+    # What is loose or unread may be scratch work, so it makes nothing late or unclear.
+    writing = [a for a in attempts if a.upload.answers or a.upload.loose_text or a.upload.documents]
+    current = [a for a in attempts if not any(later(other, a) for other in writing)]
+    loose = [attempt for attempt in current if attempt.upload.loose_text]
 
     unreadable = [
         attempt
@@ -103,11 +116,16 @@ def counted_work(student: str, everything: list[Attempt], choices: Sequence[Choi
         {name: source.upload.answers[name] for name, source in answering.items()},
         loose[-1].upload.loose_text if loose else "",
         attaching.upload.documents if attaching else {},
-        tuple(name for attempt in used for name in attempt.upload.unread),
+        tuple(dict.fromkeys(name for a in (*used, *current) for name in a.upload.unread)),
         _notes(attempts, used, list(answering.values()), later),
         choice if chosen in used and not any(later(a, chosen) for a in used if chosen) else None,
         _hold(student, doubts, unreadable),
+        answering,
     )
+
+
+def _answer(question: str, attempt: Attempt) -> str:
+    return attempt.upload.answers.get(question, "")
 
 
 def _apply_choice(
@@ -116,8 +134,12 @@ def _apply_choice(
     """The attempts that are left, and their order. A choice cannot speak for what came after it."""
     known = {a for a in attempts if a is not chosen and a.last_arrived < choice.number}
     known |= {a for a in attempts if a.upload.lms and a.first_seen < choice.number} - {chosen}
-    passed_over = {a for a in known if is_later(a, chosen)}
     newer = [a for a in attempts if a is not chosen and a not in known and is_later(a, chosen)]
+    passed_over = {a for a in known if is_later(a, chosen)}
+    if choice.file:  # that settles which module is meant, and later answers still count
+        halves = {a for a in passed_over if a.upload.untouched or not a.upload.module}
+        halves = {attempt for attempt in halves if not _may_hide_work(attempt)}
+        known, passed_over = known - halves, passed_over - halves
     if passed_over and newer:
         doubts.update([chosen, *newer])
 

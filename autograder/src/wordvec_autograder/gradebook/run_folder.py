@@ -17,6 +17,7 @@ from wordvec_autograder.gradebook.blobs import Blobs
 from wordvec_autograder.gradebook.deadlines import Deadline, has_deadline, read_deadline
 from wordvec_autograder.gradebook.facts import DeadlinesFile, Fact, Facts, Roster
 from wordvec_autograder.gradebook.grades import ClassGrades, compute_grades
+from wordvec_autograder.gradebook.holds import Hold
 from wordvec_autograder.gradebook.record import FORMAT, Record
 from wordvec_autograder.grading.versions import checks_digest
 
@@ -74,7 +75,7 @@ class RunFolder:
             named = Path(remembered[-1].path)
             if not named.is_file():
                 raise WordvecError(
-                    f"This run's deadlines were in {named}. Name that file with --deadlines."
+                    f"This run's deadlines were in {named}. Name that file with `export --deadlines`."
                 )
         return read_deadline(named, self.assignment) if named else None
 
@@ -87,8 +88,8 @@ class RunFolder:
         if fact not in [known.unnumbered() for known in self.facts.of(type(fact))[-1:]]:
             self.record.append(fact)
 
-    def grades(self, course: Course, deadline: Deadline | None) -> ClassGrades:
-        if deadline and deadline.times:
+    def grades(self, course: Course, deadline: Deadline | Hold | None) -> ClassGrades:
+        if isinstance(deadline, Deadline) and deadline.times:
             deadline = replace(deadline, times=self.add_roster(deadline.times))
         version = results_version(course, self.assignment, self.facts.setup.seed_fingerprint)
         return compute_grades(self.facts, version, deadline, self.blobs)

@@ -18,10 +18,10 @@ from wordvec_autograder.reports.word_map import HEIGHT, WIDTH, word_map
 
 def write_feedback(path: Path, contents: Contents) -> None:
     """A page takes long to make, so one that is whole and from the same inputs is kept."""
-    grade, work = contents.grade, replace(contents.grade.work, used=[])
-    shown = replace(grade, spec=None, student=None, work=work)  # type: ignore[arg-type]
+    grade, work = contents.grade, replace(contents.grade.work, used=[], answered_in={})
+    own_facts = replace(grade, spec=None, student=None, work=work)  # type: ignore[arg-type]
     spec, sizes = grade.spec, [len(contents.outcome.tasks), *map(len, contents.documents.values())]
-    inputs = ascii([shown, grade.addressee, spec.title, spec.points, spec.wording, sizes])
+    inputs = ascii([own_facts, grade.addressee, spec.title, spec.points, spec.wording, sizes])
     key = digest(inputs, _code_digest(), contents.loose_text, *contents.answers.values())
 
     def sealed(page: bytes) -> bytes:

@@ -147,15 +147,15 @@ def _fill(
         if theirs is None:
             result.left[_MAYBE_MISSING].append(person.label)
             continue
-        label, held = theirs.person.label, decimal(cell)
-        is_ours = held is not None and held in ours.get(key, ())
+        label, in_cell = theirs.person.label, decimal(cell)
+        is_ours = in_cell is not None and in_cell in ours.get(key, ())
         points, why, detail = _points(theirs, options, has_strays, run.path)
         if points is not None and points > total and not lms.TAKES_EXTRA_CREDIT:
             result.left[_CAPPED].append(f"{label}: {number(points)} of {number(total)}")
             points = total
         value = None if points is None else round(points * maximum / total, 2)
         may_write = cell in ("", "-") or is_ours or theirs.student in options.overwrite
-        if not may_write and (value is None or held != value):
+        if not may_write and (value is None or in_cell != value):
             if not theirs.work.used:
                 value, why, detail = None, _HAS_GRADE, ""
             elif value is not None:
@@ -163,7 +163,7 @@ def _fill(
                 value, detail = None, f"{cell} in the sheet, {number(value)} here"
         if value is None:
             result.left[why].append(f"{label}: {detail}" if detail else label)
-            if is_ours and held and not theirs.work.used:
+            if is_ours and in_cell and not theirs.work.used:
                 result.left[_WITHDRAWN].append(f"{label}: {cell}")
             continue
         result.sent[key] = value
@@ -172,7 +172,9 @@ def _fill(
         rows.append([*row[: column.index], filled, *row[column.index + 1 :]])
         if theirs.work.used:
             reply_to = _reply_to(theirs.student, lms)
-            if name := lms.feedback_name(person, reply_to, run.assignment):
+            if name := lms.feedback_name(
+                replace(person, group=theirs.student.team), reply_to, run.assignment
+            ):
                 result.pages.setdefault(name, theirs.person.student)
             else:
                 result.left[_NO_FILE].append(label)
@@ -188,6 +190,10 @@ def _fill(
 def _reply_to(student: Student, lms: Lms) -> str:
     """An LMS takes feedback for what it holds now, whichever attempt counts."""
     theirs = [a for a in student.attempts if a.upload.lms == lms.NAME]
+    if not student.team:  # work that was matched to them came under someone else's id
+        theirs = [
+            a for a in theirs if a.upload.sender.lms_ids.items() <= student.person.lms_ids.items()
+        ]
     # In a group, a copy under their own name goes before another member's.
     theirs.sort(key=lambda a: (a.sender in student.ids, a.attachment, a.first_seen))
     return theirs[-1].upload.reply_to if theirs else ""

@@ -106,14 +106,14 @@ def write_gradebook(db_url: str, grades: ClassGrades, course_id: str = "default_
 def _show(
     cell: Cell, grade: StudentGrade, changes: dict[Any, list[dict[str, Any]]]
 ) -> Shown | None:
-    """Add what this cell needs to `changes`, and return what it will show; None if it does."""
-    name, sender = cell.name, grade.work.used[0].sender
+    """Add what this cell needs to `changes`, and return what it will show, if that is new."""
+    name, sender = cell.name, grade.work.answered_in.get(cell.name, grade.work.used[0]).sender
     shown = Shown(sender, grade.subjects[name])
     if found := grade.marks.get(name):
         mark, in_doubt = found.mark, bool(found.doubt) and has_score(found.mark)
-        numbers = (*(n for n in found.numbers if n != mark.number), mark.number)
+        ids = tuple(each.id for each in (*found.others, mark))
         marked = mark.points, mark.extra_credit, mark.comment
-        shown = Shown(sender, shown.subject, *marked, in_doubt, mark.subject, numbers)
+        shown = Shown(sender, shown.subject, *marked, in_doubt, mark.subject, ids)
     blank = name in grade.spec.questions and not grade.needs_mark(name)
     automatic = 0.0 if blank else grade.task_points.get(name)
     flagged = shown.in_doubt or (automatic is None and shown.points is None)

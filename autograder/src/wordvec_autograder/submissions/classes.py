@@ -82,11 +82,14 @@ class Sender:
 
 @contextmanager
 def open_class(
-    source: Path, assignment: str, groups: Container[str] = ()
+    source: Path,
+    assignment: str,
+    groups: Container[str] = (),
+    is_student: Callable[[str], bool] = lambda name: False,
 ) -> Iterator[list[Sender]]:
     """A folder with a sub-folder for each student, or a zip from Canvas or Moodle."""
     with ExitStack() as stack:
-        yield _senders(_entries(source, stack), source, assignment, groups)
+        yield _senders(_entries(source, stack), source, assignment, groups, is_student)
 
 
 def _is_hidden(name: str) -> bool:
@@ -142,7 +145,11 @@ def _unzipped_date(path: Path) -> str:
 
 
 def _senders(
-    entries: list[_Entry], source: Path, assignment: str, groups: Container[str]
+    entries: list[_Entry],
+    source: Path,
+    assignment: str,
+    groups: Container[str],
+    is_student: Callable[[str], bool],
 ) -> list[Sender]:
     senders: dict[str, Sender] = {}
     documents = []
@@ -166,8 +173,8 @@ def _senders(
         key = download.person.student
         senders.setdefault(key, Sender(assignment)).uploads.append((download, entry))
     for download, entry in documents:  # one that is named for nobody is the instructor's own
-        if download.person.student in senders:
-            senders[download.person.student].uploads.append((download, entry))
+        if (key := download.person.student) in senders or is_student(key):
+            senders.setdefault(key, Sender(assignment)).uploads.append((download, entry))
     if not senders:
         raise WordvecError(
             f"{source} holds no submissions. It should have a sub-folder per student, or be the "

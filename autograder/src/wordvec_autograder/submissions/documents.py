@@ -3,8 +3,8 @@
 import json
 import re
 
-from wordvec_autograder.submissions.attempts import shared_folders
 from wordvec_autograder.submissions.faults import Unusable
+from wordvec_autograder.submissions.file_choice import shared_folders
 from wordvec_autograder.submissions.modules import is_python
 from wordvec_autograder.submissions.notebooks import is_notebook
 from wordvec_autograder.submissions.pictures import MAX_DOCUMENT, MAX_KEPT, Pictures, raster_type

@@ -5,8 +5,13 @@ from dataclasses import dataclass, field
 
 from wordvec.sources import Import, compilable, find_helpers, imports_of, parse
 from wordvec.workspace import MODULES, module_file
-from wordvec_autograder.submissions.attempts import Order, choose, shared_folders, without_counter
 from wordvec_autograder.submissions.faults import Unusable
+from wordvec_autograder.submissions.file_choice import (
+    Order,
+    choose,
+    shared_folders,
+    without_counter,
+)
 from wordvec_autograder.submissions.progress import worked_tasks
 from wordvec_autograder.submissions.released import (
     Release,

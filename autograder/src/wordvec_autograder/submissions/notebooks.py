@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass, field
 
 from wordvec_autograder.submissions.answers import LOOSE, Writing, as_markdown, find_writing
-from wordvec_autograder.submissions.attempts import Order, choose, shared_folders
 from wordvec_autograder.submissions.cells import (
     MAX_VALUES,
     looks_like_notebook,
     read_cells,
     values_in,
 )
+from wordvec_autograder.submissions.file_choice import Order, choose, shared_folders
 from wordvec_autograder.submissions.pictures import MAX_ANSWER, Pictures, shorten
 from wordvec_autograder.submissions.released import (
     Release,

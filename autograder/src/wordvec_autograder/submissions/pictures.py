@@ -8,7 +8,7 @@ from itertools import islice
 from urllib.parse import unquote
 
 from wordvec.packing import PICTURE_LINK, picture_address
-from wordvec_autograder.submissions.attempts import shared_folders
+from wordvec_autograder.submissions.file_choice import shared_folders
 from wordvec_autograder.submissions.remarks import Remarks
 from wordvec_autograder.submissions.uploads import MB, File, printable
 

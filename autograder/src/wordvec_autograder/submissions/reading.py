@@ -8,9 +8,9 @@ from pathlib import Path
 from statistics import mode
 
 from wordvec.workspace import module_file
-from wordvec_autograder.submissions.attempts import Order
 from wordvec_autograder.submissions.documents import read_documents
 from wordvec_autograder.submissions.faults import UPLOAD_ERRNOS, Unusable
+from wordvec_autograder.submissions.file_choice import Order
 from wordvec_autograder.submissions.modules import (
     Helpers,
     Modules,

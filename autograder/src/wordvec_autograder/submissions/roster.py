@@ -33,10 +33,6 @@ def people_in(table: Table) -> list[tuple[Person, list[str]]]:
     return found
 
 
-def read_roster(path: Path) -> list[Person]:
-    return [person for person, _ in people_in(read_class_table(path))]
-
-
 def _plain_person(table: Table, row: list[str]) -> Person | None:
     if not (student := table.cell(row, *_ID_HEADINGS)):
         return None

@@ -98,7 +98,7 @@ def _record(folder: Path, decide: Callable[[ClassGrades, Facts], Fact]) -> None:
         before = update.grades()
         [made] = update.run.record.append(decision := decide(before, update.run.facts))
         print(f"{describe(decision)}. `undo` {made} takes this back.")
-        update.deadline = update.run.read_deadline()
+        update.read_deadline()
         summary = commands.finish(update)
     for notice in summary.notices:
         typer.echo(notice, err=True)

@@ -125,6 +125,7 @@ def export(
     """Take in the latest marks and, given the LMS's sheet, make the files to upload."""
     options = ExportOptions(missing_as_zero, unmarked_as_zero)
     with commands.opened(folder, Course.find(), deadlines, own_views=True) as update:
+        update.deadline = update.run.read_deadline()  # here a slip in it is an error
         if sheet:
             summary = commands.export(update, sheet, column, options, match or (), overwrite or ())
         else:

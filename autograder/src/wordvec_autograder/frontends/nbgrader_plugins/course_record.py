@@ -18,11 +18,11 @@ from wordvec_autograder.course import Course
 from wordvec_autograder.frontends.nbgrader_plugins import submitted
 from wordvec_autograder.frontends.updating import Update, explaining_storage, new_setup
 from wordvec_autograder.gradebook.deadlines import Deadline
-from wordvec_autograder.gradebook.facts import Roster, Upload
+from wordvec_autograder.gradebook.facts import GradebookDates, Roster, Upload
 from wordvec_autograder.gradebook.grades import ClassGrades
 from wordvec_autograder.gradebook.migration import is_run_folder, migrate_entries, open_run
-from wordvec_autograder.gradebook.nbgrader_marks import engine_for, set_aside_if_damaged
-from wordvec_autograder.gradebook.run_folder import locked
+from wordvec_autograder.gradebook.nbgrader_marks import engine_for, read_cells, set_aside_if_damaged
+from wordvec_autograder.gradebook.run_folder import RunFolder, locked
 from wordvec_autograder.gradebook.spec import course_notebook
 from wordvec_autograder.reports.contents import read_contents
 from wordvec_autograder.reports.graded_notebook import write_graded_folder
@@ -62,7 +62,7 @@ def opened(plugin: Any, coursedir: Any, assignment: str) -> Iterator[Update]:
         update = Update(open_run(path, course), course, notices=notices)
         update.take_marks(url)
         update.follow_course()
-        update.deadline = update.run.read_deadline() or _gradebook_deadline(plugin, url, assignment)
+        update.deadline = update.run.read_deadline() or _gradebook_deadline(plugin, url, update.run)
         submitted.take_in_changes(update.run, coursedir)
         _list_the_absent(update, url)
         yield update
@@ -95,17 +95,25 @@ def _list_the_absent(update: Update, db_url: str) -> None:
     with engine_for(db_url).connect() as db:
         absent = sorted(set(db.scalars(sql.select(api.Student.id))) - senders)
     if absent:
-        update.run.add_roster(Roster("the gradebook", "empty", tuple(map(Person, absent))))
+        update.run.add_roster(Roster("the gradebook", "absent", tuple(map(Person, absent))))
 
 
-def _gradebook_deadline(plugin: Any, db_url: str, assignment: str) -> Deadline | None:
+def _gradebook_deadline(plugin: Any, db_url: str, run: RunFolder) -> Deadline | None:
     """nbgrader's own due date, extensions and LateSubmissionPlugin."""
+    assignment = run.assignment
     entry, ours = api.SubmittedAssignment.__table__, api.Assignment.__table__
     with engine_for(db_url).connect() as db:
         due = db.scalar(sql.select(ours.c.duedate).where(ours.c.name == assignment))
         query = sql.select(entry.c.student_id, entry.c.extension).join_from(entry, ours)
         rows = db.execute(query.where(ours.c.name == assignment)).all()
-    if due is None:
+        is_new = not any(cell.shown for cell in read_cells(db, assignment))
+    dates = GradebookDates(due and due.replace(tzinfo=UTC), {s: span for s, span in rows if span})
+    recorded = run.facts.of(GradebookDates)
+    if recorded and is_new:  # the gradebook was lost, and is being made again
+        dates = GradebookDates(dates.due or recorded[-1].due, recorded[-1].extensions)
+    if recorded or dates.due:
+        run.append_if_changed(dates)
+    if dates.due is None:
         return None
     stock = AssignLatePenalties(parent=plugin)
     stock.init_plugin()
@@ -114,5 +122,4 @@ def _gradebook_deadline(plugin: Any, db_url: str, assignment: str) -> Deadline |
         asked = stock.plugin_inst.late_submission_penalty(student, score, seconds_late)
         return min(max(0.0, asked or 0), score)
 
-    extensions = {student: extension for student, extension in rows if extension}
-    return Deadline(due.replace(tzinfo=UTC), ZoneInfo("UTC"), penalty, False, extensions)
+    return Deadline(dates.due, ZoneInfo("UTC"), penalty, False, dates.extensions)

@@ -102,6 +102,9 @@ def take_in_changes(run: RunFolder, coursedir: CourseDirectory) -> None:
     ]
     if new or any(start.source == SOURCE for start in facts.unfinished):
         take_in(run, SOURCE, (_read(folder, name) for folder in new))
+    for folder in changed.values():  # or else putting a file back would mend the seal
+        if "seal" in _note_in(folder):
+            (folder / _SEAL).unlink()
 
 
 def _read(folder: Path, assignment: str) -> Submission:

@@ -18,7 +18,7 @@ from traitlets import Unicode
 
 from wordvec.workspace import MODULES, module_file
 from wordvec_autograder.course.release.notebooks import is_test
-from wordvec_autograder.frontends.review.saving import remember_page
+from wordvec_autograder.frontends.review.saving import record_in, remember_page
 from wordvec_autograder.gradebook.record import Record
 from wordvec_autograder.gradebook.spec import read_spec
 from wordvec_autograder.reports.documents import shown_document
@@ -53,7 +53,7 @@ class MarkerView(Preprocessor):
                 _html(Markup(_NOTE).format("Run `nbgrader autograde` once, to upgrade this."))
             ]
             return nb, resources
-        spec = read_spec(assignment, Record(record).facts.setup.source_notebook)
+        spec = read_spec(assignment, record_in(record).refreshed().setup.source_notebook)
         models = {answer_id(cell): cell.source for cell in spec.source.cells}
         folder, marking = Path(resources["metadata"]["path"]), nb.metadata[FOR_MARKER]
         module = folder / module_file(assignment)

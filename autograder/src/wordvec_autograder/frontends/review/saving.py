@@ -14,6 +14,10 @@ _pages: dict[tuple[str, str], tuple[Path, dict[str, str]]] = {}
 """By assignment and student: the record's folder, and the subjects on the page last served."""
 
 
+record_in = functools.cache(Record)
+"""Opening a record checks all of it, which is too slow to do for each mark."""
+
+
 def remember_page(record: Path, assignment: str, student: str, subjects: dict[str, str]) -> None:
     _wrap_handlers()
     _pages[assignment, student] = record, subjects
@@ -35,8 +39,6 @@ def _then_record(put: Callable[..., None], find: str) -> Callable[..., None]:
         student = saved.student.id
         if page := _pages.get((saved.assignment.name, student)):
             folder, subjects = page
-            take_marks(
-                Record(folder), handler.db_url, student, lambda cell: subjects.get(cell.name)
-            )
+            take_marks(record_in(folder), handler.db_url, student, subjects)
 
     return put_and_record

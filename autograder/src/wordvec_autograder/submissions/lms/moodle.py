@@ -26,6 +26,7 @@ _FILE = re.compile(
     r"(?P<name>.*?)(?:_(?P<id>[0-9]{1,20}))?_assignsubmission_(?:file|onlinetext)(?:_(?P<rest>.*))?"
 )
 _PARTICIPANT = re.compile(r"\s*[^\W\d][^\d]+?([0-9]{1,20})\s*")
+_REMOVED = "No submission"  # a submission that was removed keeps its time
 _HIDDEN = "Participant"
 _TIME_OR_DASH = re.compile(r"\s*-\s*|(?=.*\d{4})(?=.*\d[:.h] ?\d\d).{,80}")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
@@ -76,7 +77,8 @@ def person(table: Table, row: list[str]) -> Person | None:
     aliases = (email, email.partition("@")[0], table.cell(row, "ID number", "Username"))
     submitted = ""
     with suppress(ValueError, OverflowError):  # "-", or a date in another language
-        submitted = parse_time(table.cell(row, TIME_HEADING)).isoformat()
+        if not table.cell(row, "Status").startswith(_REMOVED):
+            submitted = parse_time(table.cell(row, TIME_HEADING)).isoformat()
     found = _person(name, str(int(match[1])), aliases)
     return replace(found, group=table.cell(row, *GROUP_HEADINGS), submitted=submitted)
 
