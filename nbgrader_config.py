@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from wordvec_autograder.frontends.nbgrader_plugins.config import configure
+from wordvec_autograder.stock.config import configure
 
 c = get_config()  # noqa: F821
 configure(c, Path(__file__).resolve().parent)

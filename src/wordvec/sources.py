@@ -15,7 +15,7 @@ _WIDE_ENCODINGS = {
     "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
 }
 _CODING_LINE = re.compile(r"(?m)^([ \t\f]*#.*?coding[:=][ \t]*)[-\w.]+")
-_LIBRARIES = {"numpy", "scipy", "cupy", "wordvec", "wordvec_autograder"}
+_LIBRARIES = {"numpy", "scipy", "cupy", "wordvec"}
 _RESERVED = {*sys.stdlib_module_names, *_LIBRARIES, "sitecustomize", "usercustomize"}
 _HOMEMADE_NAME = re.compile(r"my_\w+|(my|\w+_)?(helpers?|utils?|functions)|common|a\d(_\w+)?")
 _EXERCISES = "wordvec.exercises."

@@ -1,3 +1,4 @@
+import zipfile
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -128,6 +129,74 @@ def test_the_zips_dates_show_whose_time_a_sheet_has_that_comes_only_afterwards(t
             term.file(f"{day}.zip", download), options=with_times(term, {11: time}) * (day == 8)
         )
     assert term.totals == {moodle_id(11): total}
+
+
+def dated(term, name, packs):
+    """A Moodle zip with each student's pack dated on its own day of December."""
+    entries = {
+        zipfile.ZipInfo(moodle_file(n), (2026, 12, day, 16, 30, 0)): scoring(
+            points, saved=(1980, 1, 1, 0, 0, 0)
+        )
+        for n, (day, points) in packs.items()
+    }
+    return term.file(name, zipped(entries))
+
+
+def test_moodles_dates_show_a_stale_worksheet_at_the_first_run(term):
+    options = with_times(term, {11: ON_TIME, 12: ON_TIME})
+    term.run(dated(term, "1.zip", {11: (8, 50), 12: (4, 50)}), options=options)
+    assert term.totals == {moodle_id(11): "unclear-time", moodle_id(12): 50}
+
+
+def test_dates_that_are_those_of_the_download_hold_nobody(term):
+    for day, points in ((4, 30), (8, 50)):
+        times = dict.fromkeys((11, 12), ON_TIME if day == 4 else LATER) | {13: ON_TIME}
+        packs = {11: (day, points), 12: (day, points), 13: (day, 30)}
+        term.run(dated(term, f"{day}.zip", packs), options=with_times(term, times))
+    assert term.totals == {moodle_id(11): 10, moodle_id(12): 10, moodle_id(13): 30}
+
+
+def test_a_worksheet_that_is_newer_than_its_zip_gives_old_work_no_new_time(term):
+    times = {11: LATER, 12: ON_TIME}
+    term.run(dated(term, "1.zip", {11: (4, 30), 12: (4, 30)}), options=with_times(term, times))
+    assert term.export(moodle_sheet(times=times)) == {12: 30}
+    term.run(dated(term, "2.zip", {11: (8, 50), 12: (4, 30)}))
+    assert term.export(moodle_sheet(times=times)) == {11: 10, 12: 30}
+
+
+@pytest.mark.parametrize("time", ["Samstag, 5. Dezember 2026, 17:30", "2026年12月5日 星期六 17:30"])
+def test_a_worksheet_in_another_language_has_times_too(term, time):
+    options = with_times(term, {})
+    header = "ID,Name,E-Mail,Status,Bewertung,Bestwertung,Änderbar,Abgabe,Bewertet,Feedback\n"
+    rows = moodle_sheet([11], times={11: time}).splitlines()[1].replace("Participant", "Teilnehmer")
+    term.file("times.csv", header + rows)
+    term.run({moodle_file(11): scoring(50)}, day=1, options=options)
+    assert term.totals == {moodle_id(11): 30}
+
+
+def test_an_extension_that_was_granted_in_moodle_counts(term):
+    options = with_times(term, {})
+    status = '"Submitted for grading - Extension granted until: Monday, 7 December 2026, 5:00 PM"'
+    term.file("times.csv", moodle_sheet([11], times={11: LATER}).replace("org,-", f"org,{status}"))
+    term.run({moodle_file(11): scoring(50)}, day=1, options=options)
+    assert term.totals == {moodle_id(11): 40}
+
+
+def test_a_time_is_kept_when_the_next_worksheet_is_another_sections(term):
+    term.run({moodle_file(11): scoring(50)}, day=1, options=with_times(term, {11: LATE}))
+    term.file("times.csv", moodle_sheet([12], times={12: ON_TIME}))
+    assert term.totals == {moodle_id(11): 40}
+
+
+def test_a_change_of_name_and_address_keeps_the_time_extension_and_marks(term):
+    times, granted = {11: LATER, 12: ON_TIME}, f'[{A}.extensions]\nearly = "3 days"'
+    files = {moodle_file(n): scoring(50, "Mine.") for n in times}
+    term.run(files, day=1, options=with_times(term, times, granted))
+    term.mark(moodle_id(11))
+    sheet = moodle_sheet(times=times).replace("Sends Early,early", "New Name,new")
+    term.file("times.csv", sheet)
+    term.run({name.replace("Sends Early", "New Name"): pack for name, pack in files.items()}, day=2)
+    assert term.export(sheet) == {11: 40 + len(questions())}
 
 
 def test_a_file_dated_after_its_time_shows_a_stale_worksheet_at_the_first_run(term):

@@ -202,8 +202,8 @@ def test_a_cell_is_written_only_if_it_is_empty_or_holds_what_was_last_sent(term,
     typed = sheet(grades={11: "10.00", 12: "55.00"})
     for _ in range(2):
         assert term.export(typed) == {11: 20} and "55.00 in the sheet, 20 here" in term.said
-    with pytest.raises(WordvecError, match="not sent from here"):
-        term.export(sheet(grades={11: "10.00", 12: "56.00"}))
+    with pytest.raises(WordvecError, match="other than the last one sent"):
+        term.export(sheet(grades={11: "21.00", 12: "56.00"}))
     assert not list(term.out.glob("upload/*"))
     assert term.export(sheet(grades={11: "20.00", 12: "55.00"}), "--overwrite", "mails") == {
         11: 20,
@@ -234,7 +234,7 @@ def test_an_unmatched_submission_is_reported_and_its_possible_owner_gets_no_zero
     said = export(
         run, CANVAS.replace('Scored",2,002,zero', 'Scored",22,022,z'), "--missing-as-zero"
     )
-    assert "not in the sheet (--match gives it a row): 1\n  zero" in said
+    assert "`withdraw` takes it out): 1\n  zero" in said
     assert list(canvas_grades(run)) == [1]
 
 
@@ -329,3 +329,8 @@ def test_no_cell_starts_a_formula(tmp_path, text):
         [(cell, following)] = csv.reader(file)
     assert (cell.replace("'", ""), following) == (text, "next")
     assert cell.strip()[:1] not in tuple("=+-@") or not cell.strip()[1:].strip("1,")
+
+
+def test_a_student_who_has_left_keeps_nobody_from_a_zero(term):
+    term.run({canvas_file(n, n): scoring(10) for n in (11, 12)}, canvas_sheet((11, 12, 13)))
+    assert term.export(canvas_sheet((11, 13)), "--missing-as-zero") == {11: 10, 13: 0}

@@ -234,3 +234,26 @@ def test_groups_that_may_be_tutorial_groups_share_nothing_unasked(term):
     sheet = canvas_sheet([11, 12, 13, 14], groups={11: "Mon", 12: "Mon", 13: "Tue", 14: "Tue"})
     term.run({canvas_file(n, n): scoring(n) for n in (11, 12, 13)}, sheet)
     assert term.export(sheet).get(14) is None
+
+
+def test_a_group_that_is_renamed_keeps_its_marks(term):
+    for name in ("Group 1", "Red"):
+        sheet = moodle_sheet(groups={11: name, 12: name})
+        term.run({f"{name}_7_assignsubmission_file/a1.zip": scoring(10, "Ours.")}, sheet, day=1)
+        if name != "Red":
+            term.mark("Sends Early_11")
+    assert list(term.totals.values()) == [10 + len(questions())] * 2
+
+
+def test_emailed_group_work_does_not_follow_its_sender_to_another_group(term):
+    term.run(MOODLE_TEAMS, moodle_sheet(EVERYONE, groups=TEAMS), day=1)
+    term.run({"mails/a1.zip": scoring(50)})
+    term.run(MOODLE_TEAMS, moodle_sheet(EVERYONE, groups=TEAMS | {12: "Team B"}), day=1)
+    assert set(term.totals.values()) == {"unclear-owner"}
+    term.command("match", "mails", "early")
+    assert sorted(term.totals.values()) == [20, 20, 20, 50]
+
+
+def test_a_name_inside_a_files_name_keeps_its_bearer_from_a_zero(term):
+    assert "Not on the roster" in term.run({"李明-作业1.zip": scoring(10)}, NUMBERED)
+    assert term.totals["2021002"] == "unclear-owner"

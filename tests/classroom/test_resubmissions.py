@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import zipfile
 from datetime import datetime
 
 import pytest
@@ -373,3 +374,64 @@ def test_a_loose_pdf_that_is_named_for_a_student_is_theirs(term):
     term.run({canvas_file(11, 1): scoring(10)}, canvas_sheet())
     said = term.run({"mails.zip": scoring(5), "early.pdf": b"%PDF-1.4 answers"})
     assert term.totals[canvas_id(11)] == "unplaced-answers" or "early.pdf" in said
+
+
+def test_a_copy_of_the_email_folder_does_not_bring_back_replaced_work(term):
+    steps = (
+        {canvas_file(11, 1): 10},
+        {"early/a1.zip": 20},
+        {canvas_file(11, 2): 30},
+        {"early/a1.zip": 20},
+    )
+    for files in steps:
+        term.run({name: scoring(points) for name, points in files.items()}, canvas_sheet([11]))
+    assert term.totals == {EARLY: "unclear-attempt"}
+
+
+def test_a_fix_beside_the_unchanged_module_is_not_passed_over(term):
+    old = {moodle_file(11, MODULE): solution("scores 10")}
+    term.run(old, day=1)
+    term.run(old | {moodle_file(11, "fixed.py"): solution("scores 20")}, day=2)
+    assert term.totals == {MOODLER: "ambiguous"}
+    term.command("choose", MOODLER, term.uploads(MOODLER)[1], "--file", "fixed.py")
+    assert term.totals == {MOODLER: 20}
+
+
+def test_moodles_dates_order_the_files_in_one_upload(term):
+    entries = {
+        zipfile.ZipInfo(moodle_file(11, name), (2027, 1, day, 0, 0, 0)): solution(f"scores {day}")
+        for day, name in ((1, MODULE), (2, "fixed.py"))
+    }
+    term.run(term.file("class.zip", zipped(entries)))
+    assert term.totals == {MOODLER: 2}
+
+
+def test_the_marker_sees_a_second_notebook_beside_the_one_with_the_released_name(term):
+    term.run({f"one/{NOTEBOOK}": notebook("Old."), "one/a1_final.ipynb": notebook("New.")})
+    assert all("Old." in text and "New." in text for text in answers_of(term, "one"))
+
+
+@pytest.mark.parametrize("name", ["written_answers.py", MODULE])
+def test_answers_in_python_comments_are_held_and_shown(term, name):
+    comments = b"# Written 1: scaling every count changes no ratio, and so no PPMI.\n"
+    term.run({f"one/{MODULE}": solution(), f"one/{name}": solution() * (name == MODULE) + comments})
+    assert term.totals == {"one": "unplaced-answers"} and "changes no ratio" in term.feedback("one")
+
+
+@pytest.mark.parametrize("resent", [MODULE, "helpers-1.py"])
+def test_a_module_or_the_file_that_it_imports_can_be_resent_alone(term, resent):
+    module = solution() + b"import helpers\n"
+    term.run({canvas_file(11, 1, MODULE): module, canvas_file(11, 2, "helpers.py"): b"x = 1\n"})
+    term.run({canvas_file(11, 3, resent): module + b"y = 2\n" if resent == MODULE else b"x = 2\n"})
+    found = contents_of(term.out)[EARLY]
+    assert term.totals == {EARLY: FULL} and (b"y = 2" in found.module) == (resent == MODULE)
+    assert found.helpers == {"helpers.py": b"x = 1\n" if resent == MODULE else b"x = 2\n"}
+
+
+def test_a_choice_stands_when_only_answers_follow_and_yields_when_it_only_settled_a_doubt(term):
+    term.run({canvas_file(n, n): scoring(10) for n in (11, 12)})
+    term.run({canvas_file(11, 21): scoring(5), canvas_file(12, 22, "a1.rar"): b"Rar!\x1a\x07\x00"})
+    for name in term.rows:
+        term.command("choose", name, term.uploads(name)[0])
+    said = term.run({canvas_file(11, 31, NOTEBOOK): notebook(), canvas_file(12, 32): scoring(5)})
+    assert term.totals == {EARLY: 10, canvas_id(12): 5} and "in this run: 2" in said

@@ -20,7 +20,7 @@ from wordvec_autograder.frontends.updating import (
 )
 from wordvec_autograder.gradebook import decisions
 from wordvec_autograder.gradebook.deadlines import read_deadline
-from wordvec_autograder.gradebook.facts import Choice, Facts, Roster
+from wordvec_autograder.gradebook.facts import Choice, Facts, Roster, Upload
 from wordvec_autograder.gradebook.grades import ClassGrades
 from wordvec_autograder.gradebook.holds import Reason
 from wordvec_autograder.gradebook.identity import Class
@@ -40,6 +40,8 @@ class Summary:
     grades: ClassGrades
     notices: list[str]
     graded_now: int
+    changed: int
+    """Students who were graded now, or for whom other work counts than before."""
     uploads: set[int] = field(default_factory=set)
     """Those that were in the download just read."""
     exported: lms_export.Exported | None = None
@@ -79,7 +81,7 @@ def graded_if_possible(update: Update) -> ClassGrades:
         update.notices.append(f"Some work needs grading, which cannot be done here. {error}")
         return update.grades()
     if update.graded_now:
-        update.notices.append(f"Graded {update.graded_now} with today's checks.")
+        update.notices.append(f"Graded {len(update.graded_now)} with today's checks.")
     return grades
 
 
@@ -97,7 +99,7 @@ def finish(update: Update, grades: ClassGrades | None = None) -> Summary:
         notices.append("`nbgrader autograde` now brings nbgrader's own files up to date.")
     else:
         publish(update.run, grades, notices)
-    return Summary(grades, notices, update.graded_now)
+    return Summary(grades, notices, len(update.graded_now), len(update.graded_now))
 
 
 def grade_class(
@@ -133,8 +135,15 @@ def grade_class(
         update.notices += found.record.notices
         update.expect_same_seed()
         update.deadline = update.run.read_deadline()  # here a slip in it is an error
+        before = update.grades().by_id if update.run.facts.of(Upload) else {}
         uploads = update.read_class(submissions, sheets)
-        return replace(regrade(update, machines), uploads=set(uploads))
+        summary = regrade(update, machines)
+    changed = update.graded_now | {
+        student
+        for student, grade in summary.grades.by_id.items()
+        if grade.work.blobs != (before[student].work.blobs if student in before else [])
+    }
+    return replace(summary, uploads=set(uploads), changed=len(changed))
 
 
 def regrade(update: Update, machines: Machines, new_questions: bool = False) -> Summary:

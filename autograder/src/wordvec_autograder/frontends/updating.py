@@ -65,7 +65,7 @@ class Update:
     course: Course
     deadline: Deadline | Hold | None = None
     notices: list[str] = field(default_factory=list)
-    graded_now: int = 0
+    graded_now: set[str] = field(default_factory=set)
 
     def take_marks(self, db_url: str) -> None:
         self.notices += set_aside_if_damaged(db_url)
@@ -141,7 +141,7 @@ class Update:
             results = grade_each(self.run, works, version, pool)
             for _ in bar.track(results, len(works), description=f"Grading {name}"):
                 pass
-        self.graded_now += len(students)
+        self.graded_now |= {grade.person.student for grade in students}
         return self.grades()
 
     def all_notices(self, grades: ClassGrades) -> list[str]:

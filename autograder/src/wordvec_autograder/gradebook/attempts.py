@@ -1,8 +1,9 @@
 """Uploads gathered into attempts, and which of two attempts is the later."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from wordvec_autograder.gradebook.facts import Facts, Intake, IntakeStarted, Upload, Withdrawal
@@ -27,6 +28,10 @@ class Attempt:
     attachment: int = 0
     downloaded: str = ""
     saved: str = ""
+    uploaded: str = ""
+    """Its date in the first download that held it, if that dated each file by its upload."""
+    download_date: str = ""
+    """The latest date of any file in that download."""
     timestamps: dict[str, datetime | None] = field(default_factory=dict)
     """By source. A later reading of one source corrects its timestamp.txt."""
     supersedes: tuple[str, ...] = ()
@@ -48,7 +53,8 @@ class Attempt:
 def find_attempts(facts: Facts) -> list[Attempt]:
     """Everyone's, in the order in which they were first seen."""
     attempts: dict[tuple[str, str, str], Attempt] = {}
-    keys = {u.number: (u.sender.student, u.lms, u.content) for u in facts.of(Upload)}
+    uploads = {upload.number: upload for upload in facts.of(Upload)}
+    keys = {n: (u.sender.student, u.lms, u.content) for n, u in uploads.items()}
     in_source: dict[tuple[str, str], set[Attempt]] = {}
     first_download = 0
     for intake in facts.of(Intake):
@@ -56,13 +62,15 @@ def find_attempts(facts: Facts) -> list[Attempt]:
         began = max(
             (s.number for s in facts.of(IntakeStarted) if s.number < intake.number), default=0
         )
-        for number in intake.uploads:
-            upload = facts.by_number[number]
-            assert isinstance(upload, Upload)
+        dates = sorted(filter(None, (uploads[number].downloaded for number in intake.uploads)))
+        for upload in map(uploads.__getitem__, intake.uploads):
+            number = upload.number
             first_download = first_download or (intake.number if upload.lms else 0)
             if keys[number] not in attempts:
                 attempts[keys[number]] = new = Attempt(number, upload, intake.number, began)
                 new.in_first_download = first_download == intake.number
+                new.uploaded = upload.downloaded if _are_spread(dates) else ""
+                new.download_date = dates[-1] if dates and not upload.migrated else ""
             attempt, place = attempts[keys[number]], (intake.source, upload.sender.student)
             attempt.last_seen = intake.number
             _add_reading(attempt, upload, intake.source)
@@ -76,6 +84,14 @@ def find_attempts(facts: Facts) -> list[Attempt]:
             attempts[key].numbers.add(number)
             attempts[key].withdrawn |= number in withdrawn
     return list(attempts.values())
+
+
+def _are_spread(dates: list[str]) -> bool:
+    """Some LMSs date every file in a zip by the download, and some by its upload."""
+    with suppress(IndexError, ValueError):
+        first, last = map(datetime.fromisoformat, (dates[0], dates[-1]))
+        return last - first > timedelta(hours=1)
+    return False
 
 
 def _add_reading(attempt: Attempt, upload: Upload, source: str) -> None:
@@ -128,6 +144,8 @@ def _compare(a: Attempt, b: Attempt) -> int:
 
 def is_same_submission(a: Attempt, b: Attempt) -> bool:
     """Whether they are two readings of what was handed in once."""
+    if a.upload.content == b.upload.content:  # as after a change of name
+        return True
     if a.upload.migrated != b.upload.migrated:  # today's reader keeps more than format 1 did
         old, new = (a, b) if a.upload.migrated else (b, a)
         same_work = old.upload.work_digest == new.upload.work_digest
@@ -148,7 +166,8 @@ def _is_cut_from(part: Attempt, whole: Attempt) -> bool:
 def _lms_against_folder(sent: Attempt, emailed: Attempt) -> int:
     """Work in a folder of the instructor's stays until the LMS has something new."""
     if emailed.last_arrived > sent.first_seen:
-        return -1
+        # Unless it is a copy of a folder that the LMS's work has already replaced.
+        return -1 if emailed.first_seen > sent.first_seen else 0
     return 0 if sent.in_first_download else 1
 
 

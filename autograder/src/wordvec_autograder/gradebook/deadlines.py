@@ -18,13 +18,14 @@ from wordvec.errors import WordvecError
 from wordvec_autograder.gradebook.facts import Roster
 from wordvec_autograder.submissions.lms import moodle, system_of
 from wordvec_autograder.submissions.roster import people_in, read_class_table
+from wordvec_autograder.submissions.tables import tidy
 from wordvec_autograder.submissions.times import EITHER_ORDER, parse_time
 from wordvec_autograder.submissions.uploads import printable
 
 _NUMBERS = {"penalty_per_day": 100, "grace_minutes": 10_000, "zero_after_days": 1_000}
 _KEYS = {"due", "submitted", "extensions", *_NUMBERS}
 _SPAN = re.compile(r"\s*(\d{1,4}(?:\.\d+)?)\s*(minute|hour|day|week)s?\s*")
-_TIME_HEADINGS = ("submitted", moodle.TIME_HEADING, "timestamp")
+_TIME_HEADINGS = ("submitted", "Last modified (submission)", "timestamp")
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Deadline:
     """When work was handed in, for an LMS whose zip does not say."""
     table_is_worksheet: bool = False
     """Whether `times` is Moodle's, and so has a time for each upload that Moodle has."""
+    table_saved: datetime | None = None
+    """When its file was last written."""
 
 
 def _per_day(policy: dict[str, float], student: str, score: float, seconds_late: float) -> float:
@@ -125,20 +128,25 @@ def _extension(name: str, value: Any, due: datetime, zone: ZoneInfo) -> timedelt
 
 def _with_times(deadline: Deadline, path: Path) -> Deadline:
     table, zone = read_class_table(path), deadline.zone
-    if table.column(*_TIME_HEADINGS) is None:
+    is_worksheet, column = system_of(table) is moodle, table.column(*_TIME_HEADINGS)
+    if column is None and is_worksheet:
+        column = moodle.time_column(table)
+    if column is None:
         raise ValueError(f"{path.name} needs a column of times with the heading `submitted`")
-    cells = [table.cell(row, *_TIME_HEADINGS) for row in table.rows]
+    cells = [tidy(row[column]) for row in table.rows]
     # Excel saves dates in the local order. One date such as 25/03/2027 shows which that is.
     starts = filter(None, (re.match(r"(\d\d?)[./-](\d\d?)[./-]", cell) for cell in cells))
     shown = {int(start[1]) > 12 for start in starts if max(map(int, start.groups())) > 12}
     people = []
     for person, row in people_in(table):
         time = ""
-        if (cell := table.cell(row, *_TIME_HEADINGS)) not in ("", "-"):
+        if (cell := tidy(row[column])) not in ("", "-"):
             try:
+                cell = person.submitted or cell  # read already, in whatever language
                 time = _local(cell, zone, tuple(shown) or EITHER_ORDER).astimezone(zone).isoformat()
             except (ValueError, OverflowError) as error:
                 raise ValueError(f"in {path.name}, for {person.student}: {error}") from error
         people.append(replace(person, submitted=time))
+    saved = datetime.fromtimestamp(path.stat().st_mtime, UTC)
     times = Roster(printable(str(path.resolve())), "times", tuple(people))
-    return replace(deadline, times=times, table_is_worksheet=system_of(table) is moodle)
+    return replace(deadline, times=times, table_is_worksheet=is_worksheet, table_saved=saved)

@@ -8,7 +8,8 @@ from typing import get_args
 from wordvec.errors import WordvecError
 from wordvec_autograder.gradebook.attempts import Attempt
 from wordvec_autograder.gradebook.facts import Choice, Facts, Match, Undo, Undoable, Withdrawal
-from wordvec_autograder.gradebook.identity import Class, Student
+from wordvec_autograder.gradebook.identity import Class
+from wordvec_autograder.gradebook.student import Student
 from wordvec_autograder.submissions.times import parse_time
 
 

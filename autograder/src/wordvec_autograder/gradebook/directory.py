@@ -56,6 +56,7 @@ class Directory[T]:
 
 def numbers_in(name: str) -> list[str]:
     """What could be a student number, as in `2021001_王芳` or `s1234567 a1`."""
+    name = unicodedata.normalize("NFKC", name)  # full-width digits
     return [*re.findall(r"[A-Za-z]*[0-9]{4,}[A-Za-z]?", name), *re.findall(r"[0-9]{4,}", name)]
 
 

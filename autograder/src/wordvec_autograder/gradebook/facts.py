@@ -57,6 +57,7 @@ class Upload(Fact, frozen=True):
     modules: dict[str, str] = {}
     chosen: str = ""
     helpers: dict[str, str] = {}
+    lacks: tuple[str, ...] = ()
     untouched: bool = False
     problem: Problem | None = None
     reason: str = ""
@@ -185,8 +186,6 @@ class Export(Fact, frozen=True):
 
     lms: str
     column: str
-    sheet: str
-    """The digest of the sheet that was filled in."""
     sent: dict[str, float]
     found: dict[str, str] = {}
     """What the cells held before, where they were not empty."""

@@ -13,13 +13,14 @@ from wordvec_autograder.gradebook import lateness
 from wordvec_autograder.gradebook.deadlines import Deadline
 from wordvec_autograder.gradebook.facts import Choice, Facts, Intake, Mark, Result, Roster
 from wordvec_autograder.gradebook.holds import PROVISIONAL, Hold, Reason
-from wordvec_autograder.gradebook.identity import Class, Student
+from wordvec_autograder.gradebook.identity import Class
 from wordvec_autograder.gradebook.marks import CellMark, cell_mark, has_score, subjects
 from wordvec_autograder.gradebook.resubmissions import CountedWork, counted_work
 from wordvec_autograder.gradebook.spec import AssignmentSpec, read_spec
+from wordvec_autograder.gradebook.student import Student
 from wordvec_autograder.submissions.person import Person
 
-_NOT_LISTED = "Not on the roster."
+NOT_LISTED = "Not on the roster."
 _BY_HAND = "Put the right files in a folder named for them and run on it, or score each task in"
 
 
@@ -126,7 +127,7 @@ class ClassGrades:
     @property
     def rows(self) -> list[StudentGrade]:
         """Those who sent something or are on the roster, in order of id."""
-        return [g for g in self.by_id.values() if g.student.has_work or g.student.enrolled]
+        return [g for g in self.by_id.values() if g.student.has_work or g.student.enrolled_as]
 
 
 def compute_grades(
@@ -164,7 +165,7 @@ def compute_grades(
         grade = _marked(spec, student, work, found, given, shared)
         if found and found.outcome not in intact:  # its marks stay as they are, but grade it again
             grade = replace(grade, result=None)
-        unlisted = [_NOT_LISTED] if has_roster and not student.listings else []
+        unlisted = [NOT_LISTED] if has_roster and not student.listings else []
         grade = replace(grade, notes=tuple(dict.fromkeys([*unlisted, *work.notes])))
         grades[student.id] = replace(grade, holds=general + _holds(grade, facts, intact))
     notices = _apply_deadline(grades, people, deadline, facts)
@@ -239,19 +240,16 @@ def _apply_deadline(
             extensions[student] = max(span, extensions.get(student, span))
         else:
             strays.append(name)
-    timed = [
-        (grade.work.used[0], time)
-        for grade in grades.values()
-        if grade.work.used and (time := lateness.table_time(grade.student, deadline))
-    ]
     runs = {intake.number: intake for intake in facts.of(Intake)}
     downloads = (a.last_seen for s in people.students for a in s.attempts if a.upload.lms)
     last_download = max(downloads, default=max(runs, default=0))
-    dates, untimed = lateness.credible_dates(timed), 0
+    clocks, untimed = lateness.credible_clocks(people.students), 0
 
     for name, grade in grades.items():
-        student, extension = grade.student, extensions.get(grade.student)
-        handed = lateness.handed_in(student, grade.work, deadline, dates)
+        student = grade.student
+        granted = lateness.granted_extension(student, deadline) if deadline else None
+        extension = max(filter(None, [extensions.get(student), granted]), default=None)
+        handed = lateness.handed_in(student, grade.work, deadline, clocks)
         late = penalty = 0.0
         if deadline and handed.time:
             late = max(0, (handed.time - deadline.due - (extension or timedelta())).total_seconds())
@@ -261,7 +259,7 @@ def _apply_deadline(
         last_run = runs.get(read)
         holds = [
             handed.hold,
-            lateness.newer_work(student, deadline, last_run) if last_run else None,
+            lateness.newer_work(student, deadline, last_run, clocks) if last_run else None,
         ]
         if penalty and strays:
             advice = (

@@ -64,6 +64,7 @@ def as_upload(submission: Submission, blobs: Blobs) -> Upload:
         modules=blobs.put_each(work.modules),
         chosen=work.chosen,
         helpers=blobs.put_each(work.helpers),
+        lacks=work.lacks,
         untouched=work.untouched,
         problem=work.problem,
         reason=work.reason,

@@ -182,7 +182,7 @@ def _old_exports(folder: Path, assignment: str) -> Iterator[Export]:
             sent = {
                 row: value for row, value in cells.items() if row in filled and value is not None
             }
-            yield Export(lms.NAME, column.key, "", sent)
+            yield Export(lms.NAME, column.key, sent)
 
 
 def _old_entries(path: Path, assignment: str) -> Iterator[OldEntry]:

@@ -68,8 +68,10 @@ def counted_work(student: str, everything: list[Attempt], choices: Sequence[Choi
         attempts, later = _apply_choice(attempts, choice, chosen, doubts)
 
     def module_of(attempt: Attempt) -> str:
-        if choice and attempt is chosen:
-            return attempt.upload.modules.get(choice.file or attempt.upload.chosen, "")
+        if choice and attempt is chosen and (name := choice.file or attempt.upload.chosen):
+            return attempt.upload.modules[name]
+        if _completion(attempt, attempts):
+            return next(iter(attempt.upload.modules.values()))
         return "" if attempt.upload.untouched else attempt.upload.module
 
     def latest(value: Callable[[Attempt], Hashable]) -> Attempt | None:
@@ -95,7 +97,17 @@ def counted_work(student: str, everything: list[Attempt], choices: Sequence[Choi
     questions = sorted({name for attempt in attempts for name in attempt.upload.answers})
     answering = {q: source for q in questions if (source := supplier(partial(_answer, q)))}
     attaching = supplier(lambda a: tuple(sorted(a.upload.documents.values())))
-    used = list(dict.fromkeys(filter(None, [main, *answering.values(), attaching])))
+    earlier = _completion(main, attempts)
+    helpers = (earlier.upload.helpers if earlier else {}) | main.upload.helpers
+    resent = {
+        name: source
+        for name in helpers
+        if (source := latest(partial(_helper_alone, name))) and later(source, main)
+    }
+    helpers |= {name: source.upload.helpers[name] for name, source in resent.items()}
+    used = list(
+        dict.fromkeys(filter(None, [main, *answering.values(), attaching, *resent.values()]))
+    )
     # What is loose or unread may be scratch work, so it makes nothing late or unclear.
     writing = [a for a in attempts if a.upload.answers or a.upload.loose_text or a.upload.documents]
     current = [a for a in attempts if not any(later(other, a) for other in writing)]
@@ -105,12 +117,13 @@ def counted_work(student: str, everything: list[Attempt], choices: Sequence[Choi
         attempt
         for attempt in attempts
         if module and attempt is not chosen and _may_hide_work(attempt)
+        if attempt.upload.unread or not module_of(attempt)
         if any(part is not attempt and not later(part, attempt) for part in used)
     ]
     return CountedWork(
         used,
         module,
-        main.upload.helpers if module else {},
+        helpers if module else {},
         None if module else main.upload.problem,
         "" if module else main.upload.reason,
         {name: source.upload.answers[name] for name, source in answering.items()},
@@ -119,9 +132,34 @@ def counted_work(student: str, everything: list[Attempt], choices: Sequence[Choi
         tuple(dict.fromkeys(name for a in (*used, *current) for name in a.upload.unread)),
         _notes(attempts, used, list(answering.values()), later),
         choice if chosen in used and not any(later(a, chosen) for a in used if chosen) else None,
-        _hold(student, doubts, unreadable),
+        _hold(student, doubts, unreadable) or _new_version(student, main, attempts, chosen),
         answering,
     )
+
+
+def _helper_alone(name: str, attempt: Attempt) -> str:
+    return "" if attempt.upload.modules else attempt.upload.helpers.get(name, "")
+
+
+def _completion(attempt: Attempt, attempts: list[Attempt]) -> Attempt | None:
+    """The last other attempt with the files that this one's module imports and lacks."""
+    lacks = set(attempt.upload.lacks)
+    having = [other for other in attempts if lacks and lacks <= other.upload.helpers.keys()]
+    return having[-1] if having else None
+
+
+def _new_version(
+    student: str, main: Attempt, attempts: list[Attempt], chosen: Attempt | None
+) -> Hold | None:
+    """A hold if a resubmission added a version of the module, and the old one would still count."""
+    earlier = [a.upload for a in attempts if is_later(main, a)]
+    known = {module for upload in earlier for module in upload.modules.values()}
+    added = [name for name, module in main.upload.modules.items() if module not in known]
+    if main is chosen or not added or main.upload.module not in known:
+        return None
+    advice = f"Upload {main.number} adds {added[0]} beside the unchanged {main.upload.chosen}."
+    command = "choose", student, main.number, "--file", "NAME"
+    return Hold(Reason.AMBIGUOUS, f"{advice} Name the one to grade with", command)
 
 
 def _answer(question: str, attempt: Attempt) -> str:
@@ -140,7 +178,9 @@ def _apply_choice(
         halves = {a for a in passed_over if a.upload.untouched or not a.upload.module}
         halves = {attempt for attempt in halves if not _may_hide_work(attempt)}
         known, passed_over = known - halves, passed_over - halves
-    if passed_over and newer:
+    # Having preferred older work to newer, the instructor may again.
+    newer = [a for a in newer if a.upload.module and not a.upload.untouched]
+    if newer and any(a.upload.module for a in passed_over):
         doubts.update([chosen, *newer])
 
     def later(one: Attempt, other: Attempt) -> bool:
@@ -177,7 +217,7 @@ def _hold(student: str, doubts: set[Attempt], unreadable: list[Attempt]) -> Hold
         advice = f"Upload {last.number} may be newer than the work that was graded. {why}"
     elif doubts:
         numbers = " and ".join(map(str, sorted(attempt.number for attempt in doubts)))
-        advice = f"Uploads {numbers} differ, and nothing says which of them should count."
+        advice = f"Uploads {numbers} differ, and no date or later `choose` says which should count."
     else:
         return None
     advice += " See them with `history`, then settle it with"

@@ -75,7 +75,7 @@ class RunFolder:
             named = Path(remembered[-1].path)
             if not named.is_file():
                 raise WordvecError(
-                    f"This run's deadlines were in {named}. Name that file with `export --deadlines`."
+                    f"This run's deadlines were in {named}. Name it with `export --deadlines`."
                 )
         return read_deadline(named, self.assignment) if named else None
 

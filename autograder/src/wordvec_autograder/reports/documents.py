@@ -21,6 +21,6 @@ def shown_document(path: str, data: bytes) -> Markup:
     name = PurePosixPath(path).name
     if kind := raster_type(data):
         return _PICTURE.format(name, kind, b64encode(data).decode())
-    if name.lower().endswith((".md", ".txt", ".tex")) and len(data) <= _SHOWN_BYTES:
+    if name.lower().endswith((".md", ".txt", ".tex", ".py")) and len(data) <= _SHOWN_BYTES:
         return _TEXT.format(rendered(data.decode("utf-8-sig", "replace")))
     return _LINK.format(name, b64encode(data).decode())

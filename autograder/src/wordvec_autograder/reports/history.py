@@ -79,10 +79,11 @@ def _own_facts(facts: Facts, grade: StudentGrade) -> Iterator[tuple[Fact, str]]:
     senders = {*student.ids, *(attempt.sender for attempt in student.attempts)}
     uploads = {n for attempt in student.attempts for n in attempt.numbers}
     code = {
-        code_digest(module, attempt.upload.helpers): attempt.number
+        code_digest(module, attempt.upload.helpers): f"{name} of upload {attempt.number}"
         for attempt in student.attempts
-        for module in attempt.upload.modules.values()
+        for name, module in attempt.upload.modules.items()
     }
+    code.setdefault(grade.work.code, "the work that counts")
     for attempt in student.attempts:
         yield facts.by_number[attempt.number], _upload(attempt, grade)
     for roster, listed in student.listings:
@@ -93,7 +94,7 @@ def _own_facts(facts: Facts, grade: StudentGrade) -> Iterator[tuple[Fact, str]]:
         match fact:
             case kinds.Result() if fact.code in code:
                 points = fact.failure or f"{number(sum(fact.points.values()))} automatic points"
-                yield fact, f"Graded upload {code[fact.code]}: {points}"
+                yield fact, f"Graded {code[fact.code]}: {points}"
             case kinds.Mark() if fact.sender in senders:
                 yield fact, _mark(fact, grade)
             case kinds.Export() if (row := student.person.lms_ids.get(fact.lms)) in fact.sent:

@@ -13,12 +13,11 @@ from pathlib import Path
 
 from wordvec.errors import WordvecError
 from wordvec.files import replacing
-from wordvec_autograder.digests import digest
 from wordvec_autograder.gradebook.facts import Export, Roster
 from wordvec_autograder.gradebook.grades import ClassGrades, StudentGrade
 from wordvec_autograder.gradebook.holds import Reason
-from wordvec_autograder.gradebook.identity import Student
 from wordvec_autograder.gradebook.run_folder import RunFolder
+from wordvec_autograder.gradebook.student import Student
 from wordvec_autograder.reports.feedback_files import as_file_named
 from wordvec_autograder.submissions.lms import Lms, system_of
 from wordvec_autograder.submissions.lms.formats import GradeColumn
@@ -26,12 +25,16 @@ from wordvec_autograder.submissions.roster import people_in
 from wordvec_autograder.submissions.tables import Table, decimal, number, read_table, write_table
 from wordvec_autograder.submissions.uploads import printable
 
-_NOT_IN_SHEET = "Submitted, but not in the sheet (--match gives it a row)"
+_NOT_IN_SHEET = (
+    "Submitted, but not in the sheet (--match gives it a row, and `withdraw` takes it out)"
+)
 _MISSING = "Nothing submitted (--missing-as-zero gives them 0)"
 _MAYBE_MISSING = "No submission matches, but one of those not in the sheet may be theirs"
 _HAS_GRADE = "Nothing submitted, and the sheet already has a grade"
 _EXCUSED = "Submitted, but the sheet has a word such as EX in place of a grade"
-_TYPED = "The sheet has a grade that was not sent from here (--overwrite STUDENT replaces it)"
+_TYPED = (
+    "The sheet has a grade other than the last one sent from here (--overwrite STUDENT replaces it)"
+)
 _NO_FILE = "Given a grade, but the LMS cannot take their feedback from a zip"
 _CAPPED = "Given the maximum, as the LMS ignores a grade above it"
 _WITHDRAWN = "The LMS still has a grade sent earlier, which no longer holds: change it there"
@@ -96,7 +99,7 @@ def export(run: RunFolder, grades: ClassGrades, sheet: Sheet, options: ExportOpt
             f"No grade could be filled in, so nothing was written.\n{result.describe()}"
         )
 
-    sent = Export(lms.NAME, sheet.column.key, _digest(sheet), result.sent, result.found)
+    sent = Export(lms.NAME, sheet.column.key, result.sent, result.found)
     run.append_if_changed(sent)
     stem.parent.mkdir(exist_ok=True)
     with (
@@ -113,10 +116,6 @@ def export(run: RunFolder, grades: ClassGrades, sheet: Sheet, options: ExportOpt
     return result
 
 
-def _digest(sheet: Sheet) -> str:
-    return digest(ascii(sheet.table.rows))
-
-
 def _fill(
     run: RunFolder, grades: ClassGrades, sheet: Sheet, options: ExportOptions
 ) -> tuple[Exported, list[list[str]]]:
@@ -131,10 +130,12 @@ def _fill(
     placed = {grade.student for grade in by_row.values()}
     placed_work = {attempt for student in placed for attempt in student.attempts}
     result, ours = Exported(), _sent_before(run, sheet)
+    has_strays = False
     for grade in grades.rows:
         if grade.work.used and placed_work.isdisjoint(grade.work.used):
             result.left[_NOT_IN_SHEET].append(grade.person.label)
-    has_strays = bool(result.left)
+            # One whom an earlier sheet listed has left, or is in another section.
+            has_strays |= not any(lms.NAME in p.lms_ids for _, p in grade.student.listings)
 
     students = set(map(id, sheet.rows))
     rows = [row for row in sheet.table.rows if id(row) not in students]  # as "Points Possible"
@@ -201,14 +202,17 @@ def _reply_to(student: Student, lms: Lms) -> str:
 
 def _sent_before(run: RunFolder, sheet: Sheet) -> dict[str, set[float | None]]:
     """For each row that has been sent, the values that its cell may hold from here."""
+    index, lms = sheet.column.index, sheet.lms.NAME
+    pairs = zip(sheet.roster.people, sheet.rows, strict=True)
+    cells = {person.lms_ids[lms]: decimal(row[index]) for person, row in pairs}
     ours: dict[str, set[float | None]] = {}
     for earlier in run.facts.of(Export):
-        if (earlier.lms, earlier.column) == (sheet.lms.NAME, sheet.column.key):
-            # The very same sheet again: what it held before that export, it still holds.
-            again = earlier.found if earlier.sheet == _digest(sheet) else {}
-            ours |= {
-                row: {value, decimal(again.get(row, ""))} for row, value in earlier.sent.items()
-            }
+        if (earlier.lms, earlier.column) == (lms, sheet.column.key):
+            before = {row: decimal(earlier.found.get(row, "")) for row in earlier.sent}
+            changed = [row for row, value in earlier.sent.items() if value != before[row]]
+            # If none of its changes is in the sheet it was never imported, and changed nothing.
+            imported = any(cells.get(row) == earlier.sent[row] for row in changed)
+            ours |= {row: {v} if imported else {v, before[row]} for row, v in earlier.sent.items()}
     return ours
 
 

@@ -1,10 +1,10 @@
 """Sort a folder or a zip of a whole class into students, and read them one at a time."""
 
 import zipfile
-from collections.abc import Callable, Container, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -42,6 +42,8 @@ class _Entry(NamedTuple):
     is_folder: bool
     files: Callable[[], Iterable[File]]
     date: Callable[[], str]
+    dates: Mapping[tuple[str, ...], datetime] = frozendict()
+    """The LMS's date for each file, by its path below this."""
 
 
 @dataclass(frozen=True)
@@ -53,14 +55,26 @@ class Sender:
 
     def read(self) -> Submission:
         uploads = sorted(self.uploads, key=lambda upload: upload[0].attachment)
-        order: dict[tuple[str, ...], int] = {}
+        order: dict[tuple[str, ...], int | datetime] = {}
         latest = uploads[-1][0]
         student = latest.person.student
+
+        dated = {
+            (student, *filter(None, [download.file_name]), *path): date
+            for download, entry in uploads
+            for path, date in entry.dates.items()
+            if download.lms and not download.attachment
+        }
+        # Files that were all dated by the download are within moments of each other.
+        if dated and max(dated.values()) - min(dated.values()) > timedelta(minutes=1):
+            order |= dated
 
         def files() -> Iterator[File]:
             for download, entry in uploads:
                 top = (student, *filter(None, [download.file_name]))
-                while top in order:  # Canvas lets a student attach two files of one name
+                while (
+                    download.attachment and top in order
+                ):  # Canvas lets a student attach two files of one name
                     top = (student, f"{download.attachment}_{top[-1]}")
                 if download.attachment:
                     order[top] = download.attachment
@@ -132,7 +146,11 @@ def _zip_entry(name: str, files: list[File]) -> _Entry:
     """The dates of a class's zip are the LMS's, and say nothing of when the student saved."""
     zipped = "{:04}-{:02}-{:02}T{:02}:{:02}:{:02}".format(*max(file.saved for file in files))
     undated = [replace(file, saved=()) for file in files]
-    return _Entry(name, len(files[0].path) > 1, partial(list, undated), lambda: zipped)
+    dates = {}
+    for file in files:
+        with suppress(ValueError):  # a date such as day 0
+            dates[file.path[1:]] = datetime(*file.saved)  # type: ignore[arg-type]
+    return _Entry(name, len(files[0].path) > 1, partial(list, undated), lambda: zipped, dates)
 
 
 def _unzipped_date(path: Path) -> str:

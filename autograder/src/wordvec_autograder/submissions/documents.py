@@ -2,19 +2,29 @@
 
 import json
 import re
+from itertools import takewhile
 
 from wordvec_autograder.submissions.faults import Unusable
 from wordvec_autograder.submissions.file_choice import shared_folders
 from wordvec_autograder.submissions.modules import is_python
 from wordvec_autograder.submissions.notebooks import is_notebook
-from wordvec_autograder.submissions.pictures import MAX_DOCUMENT, MAX_KEPT, Pictures, raster_type
+from wordvec_autograder.submissions.pictures import (
+    MAX_ANSWER,
+    MAX_DOCUMENT,
+    MAX_KEPT,
+    Pictures,
+    raster_type,
+)
 from wordvec_autograder.submissions.released import assignments_named
-from wordvec_autograder.submissions.uploads import MB, File
+from wordvec_autograder.submissions.remarks import Remarks
+from wordvec_autograder.submissions.uploads import MB, File, printable
 
 MAX_DOCUMENTS = 50
 MAX_PLAIN_TEXT = 200_000
 """A longer .txt is a corpus: all of an assignment's answers come to far less."""
 
+_MAX_AS_CODE, _SHORTEST_ANSWER = 5, 40
+_ANSWERS = re.compile(r"written|answer|report|response|question|theory|答", re.I)
 _TEXT = {".md", ".markdown", ".txt", ".tex", ".typ", ".rst", ".html", ".htm"}
 _OFFICE = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".wps", ".pptx", ".odp"}
 _PICTURES = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".heic", ".tif", ".tiff", ".svg"}
@@ -61,6 +71,21 @@ def read_documents(
         if data and not _is_blank(file, data) and data not in found.values():
             found[file], room = data, room - len(data)
     return found
+
+
+def written_as_code(files: list[File], code: list[File], remarks: Remarks) -> dict[File, bytes]:
+    """Python files, other than `code`, that are named as answers are."""
+    named = [f for f in files if is_python(f) and f not in code and _ANSWERS.search(f.name)]
+    read = {file: remarks.read(file, MAX_PLAIN_TEXT) for file in named[:_MAX_AS_CODE]}
+    return {file: data for file, data in read.items() if data}
+
+
+def closing_comments(module: bytes) -> str:
+    """The comments below a module's last line of code, if they are long enough to be answers."""
+    lines = reversed(module[-MAX_ANSWER:].decode(errors="replace").splitlines())
+    comments = list(takewhile(lambda line: line.startswith("#") or not line.strip(), lines))
+    text = printable("\n".join(line.lstrip("# ") for line in reversed(comments)).strip())
+    return f"At the end of the module:\n\n{text}" if len(text) > _SHORTEST_ANSWER else ""
 
 
 def _is_document(file: File) -> bool:

@@ -144,6 +144,14 @@ class Helpers:
         name = module_file(assignment)
         return find_helpers(name, version.imports, lambda name: self._read(name, module))
 
+    def gather_any(self) -> None:
+        """Add the Python files at the top of an upload with no module: a file may be sent alone."""
+        for name, files in self.by_name.items():
+            plain = name == without_counter(name) and name.endswith(".py")
+            if plain and len(self.sources) < MAX_HELPERS and len(files[-1].path) <= 3:
+                source = self.remarks.read(files[-1], _MAX_PARSED // MAX_HELPERS)
+                self.sources |= {name: compilable(source)} if source else {}
+
     def _read(self, name: str, module: File) -> bytes | None:
         files = [file for file in self.by_name.get(name, []) if file != module]
         if not files:

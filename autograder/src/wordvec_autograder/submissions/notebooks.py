@@ -146,7 +146,11 @@ def _choose(
     best = {notebook.file: notebook for notebook in notebooks if rank(notebook) == top}
     chosen = choose(list(best), usual_name, order)
     first = chosen or next(iter(best))
-    if not chosen and any(answers[file] != answers[first] for file in best):
+    # Of notebooks side by side, the one with the released name may be the one left behind.
+    by_name_alone = len({file.path[:-1] for file in best}) == 1 and not choose(
+        list(best), "", order
+    )
+    if (not chosen or by_name_alone) and any(answers[file] != answers[first] for file in best):
         remarks.notes.append("Several notebooks could be the one, so the marker sees them all.")
         for file in list(best)[_MAX_SHOWN:]:
             remarks.not_read(file, "is one notebook too many, and was not read")

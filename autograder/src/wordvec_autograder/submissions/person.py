@@ -21,6 +21,8 @@ class Person:
     group: str = ""
     submitted: str = ""
     """When a sheet says that they handed in, as ISO text in the sheet's own time zone."""
+    extended_to: str = ""
+    """The end of an extension that was granted in the LMS, in the same form."""
 
     @property
     def label(self) -> str:

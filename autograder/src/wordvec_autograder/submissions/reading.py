@@ -8,7 +8,11 @@ from pathlib import Path
 from statistics import mode
 
 from wordvec.workspace import module_file
-from wordvec_autograder.submissions.documents import read_documents
+from wordvec_autograder.submissions.documents import (
+    closing_comments,
+    read_documents,
+    written_as_code,
+)
 from wordvec_autograder.submissions.faults import UPLOAD_ERRNOS, Unusable
 from wordvec_autograder.submissions.file_choice import Order
 from wordvec_autograder.submissions.modules import (
@@ -74,12 +78,18 @@ def _read(files: list[File], release: Release, order: Order, remarks: Remarks) -
     helpers = Helpers(files, order, remarks)
     missing = [n for f in graded for n in helpers.gather(f, modules.versions[f], assignment)]
 
+    if not versions:
+        helpers.gather_any()
+
     notebooks = sort_notebooks(files, module, release, remarks)
     pictures = Pictures(files, remarks)
     written = read_written(notebooks, module, release, order, pictures)
     main = [*graded, *(notebook.file for notebook in written.notebooks)]
     others = modules.other_assignments + notebooks.other_assignments
     documents = read_documents(files, next(iter(main), None), assignment, set(others), pictures)
+
+    documents |= written_as_code(files, [*modules.versions, *helpers.used], remarks)
+    comments = closing_comments(modules.versions[module].source) if module else ""
 
     worked = {task for file in graded for task in modules.versions[file].worked}
     in_notebook = _tasks_in(written.notebooks, release, worked)
@@ -121,11 +131,12 @@ def _read(files: list[File], release: Release, order: Order, remarks: Remarks) -
         modules={path: modules.versions[file].source for path, file in versions.items()},
         chosen="" if problem else next(iter(versions)),
         helpers=dict(sorted(helpers.sources.items())),
+        lacks=tuple(missing) if module and worked and not refusal else (),
         untouched=not problem and not worked,
         problem=problem,
         reason=reason,
         answers=written.answers,
-        loose_text=written.loose_text,
+        loose_text="\n\n".join(filter(None, [written.loose_text, comments])),
         documents={file.shown: data for file, data in documents.items()},
         other_assignment=other,
         timestamp=max(times, default=None),

@@ -18,7 +18,9 @@ class Work:
     chosen: str = ""
     """The key in `modules` of the one to grade. Empty exactly when there is a `problem`."""
     helpers: dict[str, bytes] = field(default_factory=dict)
-    """The student's own files that the module imports, by file name."""
+    """The student's own files that the module imports, by file name. With no module, any."""
+    lacks: tuple[str, ...] = ()
+    """Files that the module imports and that did not come, if that is the `problem`."""
     untouched: bool = False
     """The chosen module is empty, or has every task as it was handed out."""
     problem: Problem | None = None

@@ -1,6 +1,6 @@
 """`wordvec-grade run`, `regrade`, `review` and `export`."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +17,8 @@ lazy from wordvec_autograder.frontends import commands
 lazy from wordvec_autograder.frontends.review.server import serve
 lazy from wordvec_autograder.frontends.updating import Machines
 lazy from wordvec_autograder.gradebook.attempts import is_later
+lazy from wordvec_autograder.gradebook.grades import NOT_LISTED, StudentGrade
+lazy from wordvec_autograder.gradebook.holds import Reason
 lazy from wordvec_autograder.reports.lms_export import ExportOptions
 
 WorkersOption = Annotated[
@@ -54,18 +56,30 @@ def run(
         Course.find(), assignment, submissions, out, roster or (), deadlines, machines
     )
     _print_counts(summary)
-    kept, older = [], []
+    remarks = defaultdict(list)
     for grade in summary.grades.rows:
-        here = [a for a in grade.student.attempts if not summary.uploads.isdisjoint(a.numbers)]
-        if grade.work.used and not here:
-            kept.append(grade.person.student)
-        elif grade.work.used and all(is_later(grade.work.used[0], a) for a in here):
-            older.append(grade.person.student)
-    for why, who in (("no work", kept), ("only older work", older)):
-        if who:
-            names = ", ".join(who[:5]) + (", ..." if who[5:] else "")
-            print(f"Kept from an earlier run, as this one has {why} of theirs: {names}")
+        if remark := _remark(grade, summary.uploads):
+            remarks[remark].append(grade.person.student)
+    for remark, who in remarks.items():
+        print(f"{remark}: {', '.join(who[:5])}{', ...' if who[5:] else ''}")
     _print_outputs(summary, out)
+
+
+def _remark(grade: StudentGrade, uploads: set[int]) -> str:
+    """What is worth saying of a student, after a run that read these uploads."""
+    if any(hold.reason is Reason.NEWER_WORK for hold in grade.holds):
+        return "The sheet shows work that is not in this download, from"
+    if not grade.work.used:
+        return ""
+    here = [a for a in grade.student.attempts if not uploads.isdisjoint(a.numbers)]
+    counting = grade.work.used[0]
+    if not here:
+        return "Kept from an earlier run, as this one has no work of theirs"
+    if all(is_later(counting, attempt) for attempt in here):
+        return "Kept from an earlier run, as this one has only older work of theirs"
+    if any(is_later(attempt, counting) for attempt in here):
+        return "An earlier module still counts, as `history` explains, for"
+    return "Not on the roster (see `match`)" if NOT_LISTED in grade.notes else ""
 
 
 def regrade(
@@ -142,7 +156,7 @@ def _print_counts(summary: commands.Summary) -> None:
     statuses = Counter(grade.status for grade in summary.grades.rows)
     counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
     name = summary.grades.spec.assignment
-    print(f"{name}: {counts or 'nobody'}. New or changed in this run: {summary.graded_now}.")
+    print(f"{name}: {counts or 'nobody'}. New or changed in this run: {summary.changed}.")
 
 
 def _print_notices(notices: list[str]) -> None:

@@ -1,4 +1,4 @@
 """Plugins that put nbgrader's own commands on the class record.
 
-`config.py` names them all, and docs/nbgrader.md says what each one changes.
+`stock/config.py` names them all, and docs/nbgrader.md says what each one changes.
 """

@@ -41,7 +41,7 @@ class Confined(NotebookExporter):
             _take_up_seed(update, converter.force)
             grades = update.grade(Machines(trust=self.trust_submissions), is_wanted)
             write_views(update, grades, coursedir, self.log)
-        self.log.info("Graded %d of %d students", update.graded_now, len(grades.rows))
+        self.log.info("Ran the code of %d of %d students", len(update.graded_now), len(grades.rows))
         for grade in grades.rows:
             if grade.total is None:
                 hold, student = grade.holds[0], grade.person.student

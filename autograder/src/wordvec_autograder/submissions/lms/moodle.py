@@ -14,19 +14,20 @@ from wordvec_autograder.submissions.lms.formats import (
 )
 from wordvec_autograder.submissions.person import Person, student_id
 from wordvec_autograder.submissions.tables import Table, decimal, tidy
-from wordvec_autograder.submissions.times import parse_time
+from wordvec_autograder.submissions.times import parse_time_in_any_language
 
 NAME = "moodle"
 DELIMITERS = ","
 ENCODING = "utf-8-sig"
 TAKES_EXTRA_CREDIT = False
-TIME_HEADING = "Last modified (submission)"
+_TIME_HEADING = "Last modified (submission)"
 
 _FILE = re.compile(
     r"(?P<name>.*?)(?:_(?P<id>[0-9]{1,20}))?_assignsubmission_(?:file|onlinetext)(?:_(?P<rest>.*))?"
 )
 _PARTICIPANT = re.compile(r"\s*[^\W\d][^\d]+?([0-9]{1,20})\s*")
 _REMOVED = "No submission"  # a submission that was removed keeps its time
+_EXTENSION = re.compile(r"Extension granted until:?\s*(.+?\d:\d\d(?:\s*[AP]M)?)")
 _HIDDEN = "Participant"
 _TIME_OR_DASH = re.compile(r"\s*-\s*|(?=.*\d{4})(?=.*\d[:.h] ?\d\d).{,80}")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
@@ -75,12 +76,32 @@ def person(table: Table, row: list[str]) -> Person | None:
         name = _HIDDEN
     email = next((cell.strip() for cell in row if _EMAIL.fullmatch(cell.strip())), "")
     aliases = (email, email.partition("@")[0], table.cell(row, "ID number", "Username"))
-    submitted = ""
-    with suppress(ValueError, OverflowError):  # "-", or a date in another language
-        if not table.cell(row, "Status").startswith(_REMOVED):
-            submitted = parse_time(table.cell(row, TIME_HEADING)).isoformat()
-    found = _person(name, str(int(match[1])), aliases)
-    return replace(found, group=table.cell(row, *GROUP_HEADINGS), submitted=submitted)
+    status, column = table.cell(row, "Status"), time_column(table)
+    extension = _EXTENSION.search(status)
+    return replace(
+        _person(name, str(int(match[1])), aliases),
+        group=table.cell(row, *GROUP_HEADINGS),
+        submitted="" if column is None or status.startswith(_REMOVED) else _time(row[column]),
+        extended_to=_time(extension[1]) if extension else "",
+    )
+
+
+def _time(cell: str) -> str:
+    """As ISO text; empty for "-", or for a date that a spreadsheet has made unclear."""
+    with suppress(ValueError, OverflowError):
+        return parse_time_in_any_language(tidy(cell)).isoformat()
+    return ""
+
+
+def time_column(table: Table) -> int | None:
+    """ "Last modified (submission)", which in any language is the last but one of the dates."""
+    if table.column("Identifier") is not None:
+        return table.column(_TIME_HEADING)
+    rows = _student_rows(replace(table, rows=table.rows[:20]))
+    dates = [
+        i for i in range(len(table.header)) if all(_TIME_OR_DASH.fullmatch(row[i]) for row in rows)
+    ]
+    return dates[-2] if dates[1:] else None
 
 
 def _student_rows(table: Table) -> list[list[str]]:

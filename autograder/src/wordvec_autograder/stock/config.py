@@ -16,7 +16,7 @@ def configure(c: Config, root: Path) -> None:
     """Keep nbgrader's folders and gradebook in `root`, and take the notebooks from solutions/."""
 
     def plugin(name: str) -> str:
-        return f"{__package__}.{name}"
+        return f"wordvec_autograder.frontends.nbgrader_plugins.{name}"
 
     # nbgrader runs `alembic` to make a gradebook, even if this environment is not active.
     if (scripts := sysconfig.get_path("scripts")) not in os.get_exec_path():
