@@ -24,7 +24,7 @@ from wordvec_autograder.gradebook.facts import Choice, Facts, Roster, Upload
 from wordvec_autograder.gradebook.grades import ClassGrades
 from wordvec_autograder.gradebook.holds import Reason
 from wordvec_autograder.gradebook.identity import Class
-from wordvec_autograder.gradebook.migration import is_run_folder, open_run
+from wordvec_autograder.gradebook.opening import is_run_folder, open_run
 from wordvec_autograder.gradebook.record import Record
 from wordvec_autograder.gradebook.run_folder import locked
 from wordvec_autograder.gradebook.spec import course_notebook
@@ -171,9 +171,8 @@ def export(
     pairs = [(a.strip(), b.strip()) for a, _, b in (text.partition("=") for text in matches)]
     decided = [decisions.match(people, what, [owner]) for what, owner in pairs]
     listed = [s for s in people.students if any(roster is trial for roster, _ in s.listings)]
-    if decided or any(
-        student.attempts or student.hold for student in listed
-    ):  # else another class's
+    is_of_this_class = any(student.attempts or student.hold for student in listed)
+    if decided or is_of_this_class:
         sheet = replace(sheet, roster=run.add_roster(sheet.roster))
     for match in decided:
         earlier = [m.unnumbered() for m in run.facts.of(type(match)) if m.sender == match.sender]

@@ -16,6 +16,7 @@ from wordvec_autograder.gradebook.holds import PROVISIONAL, Hold, Reason
 from wordvec_autograder.gradebook.identity import Class
 from wordvec_autograder.gradebook.marks import CellMark, cell_mark, has_score, subjects
 from wordvec_autograder.gradebook.resubmissions import CountedWork, counted_work
+from wordvec_autograder.gradebook.sheet_times import credible_clocks, time_when_seen
 from wordvec_autograder.gradebook.spec import AssignmentSpec, read_spec
 from wordvec_autograder.gradebook.student import Student
 from wordvec_autograder.submissions.person import Person
@@ -155,7 +156,7 @@ def compute_grades(
     grades = {}
     for student in people.students:
         for attempt in student.attempts:
-            attempt.sheet_time = lateness.time_when_seen(student, attempt)
+            attempt.sheet_time = time_when_seen(student, attempt)
         own = [c for attempt in student.attempts for n in attempt.numbers for c in choices[n]]
         work = counted_work(student.id, student.attempts, sorted(own, key=lambda c: c.number))
         found = results.get(work.code)
@@ -243,7 +244,7 @@ def _apply_deadline(
     runs = {intake.number: intake for intake in facts.of(Intake)}
     downloads = (a.last_seen for s in people.students for a in s.attempts if a.upload.lms)
     last_download = max(downloads, default=max(runs, default=0))
-    clocks, untimed = lateness.credible_clocks(people.students), 0
+    clocks, untimed = credible_clocks(people.students), 0
 
     for name, grade in grades.items():
         student = grade.student

@@ -1,4 +1,4 @@
-"""Open a run folder, and bring one of format 1 into the record on the way.
+"""Bring a run folder of format 1 into the record.
 
 Format 1 kept each student's latest work in `records/STUDENT.json` and `autograded/`, and the marks
 in `gradebook.db`. It is copied whole to `backup/format-1/`. The record appears in one step and only
@@ -46,10 +46,9 @@ from wordvec_autograder.gradebook.facts import (
 )
 from wordvec_autograder.gradebook.grades import compute_grades
 from wordvec_autograder.gradebook.intake import as_upload
-from wordvec_autograder.gradebook.record import FORMAT, Record, too_new
+from wordvec_autograder.gradebook.record import FORMAT, Record
 from wordvec_autograder.gradebook.regrading import as_result
 from wordvec_autograder.gradebook.run_folder import (
-    RunFolder,
     blobs_in,
     gradebook_url,
     results_version,
@@ -79,34 +78,16 @@ class OldEntry:
     outcome: Outcome | None
 
 
-def is_run_folder(path: Path) -> bool:
-    return Record.exists(path) or (path / "run.json").exists()
+def remove_old_files(path: Path) -> None:
+    """Those of a migrated folder that are no views."""
+    if (path / BACKUP).is_dir():
+        shutil.rmtree(path / "records", ignore_errors=True)
+        for name in _OBSOLETE:
+            (path / name).unlink(missing_ok=True)
 
 
-def open_run(path: Path, course: Course) -> RunFolder:
-    """The caller holds the folder's lock."""
-    about: dict[str, Any] = {}
-    with suppress(FileNotFoundError, ValueError):
-        about = json.loads((path / "run.json").read_bytes())
-    if about.get("format", 0) > FORMAT:
-        raise too_new(path)
-    notices = []
-    if not Record.exists(path) and about.get("format") == 1:
-        notices = _migrate(path, about["assignment"], about["seed_fingerprint"], course)
-    elif not Record.exists(path) and (path / "records").is_dir():
-        raise WordvecError(f"{path / 'run.json'} is damaged. Restore it from your own backup.")
-    run = RunFolder(path, Record(path))
-    run.record.notices += notices
-    if about.get("format") != FORMAT:
-        if (path / BACKUP).is_dir():
-            shutil.rmtree(path / "records", ignore_errors=True)
-            for name in _OBSOLETE:
-                (path / name).unlink(missing_ok=True)
-        run.write_label()
-    return run
-
-
-def _migrate(path: Path, assignment: str, seed: str, course: Course) -> list[str]:
+def migrate(path: Path, assignment: str, seed: str, course: Course) -> list[str]:
+    """Returns what the instructor should be told."""
     shutil.rmtree(path / BACKUP, ignore_errors=True)
     shutil.copytree(path, path / BACKUP, ignore=_not_of_format_1(path))
     notebook = notebook_text(course_notebook(course, assignment))

@@ -20,8 +20,9 @@ from wordvec_autograder.frontends.updating import Update, explaining_storage, ne
 from wordvec_autograder.gradebook.deadlines import Deadline
 from wordvec_autograder.gradebook.facts import GradebookDates, Roster, Upload
 from wordvec_autograder.gradebook.grades import ClassGrades
-from wordvec_autograder.gradebook.migration import is_run_folder, migrate_entries, open_run
+from wordvec_autograder.gradebook.migration import migrate_entries
 from wordvec_autograder.gradebook.nbgrader_marks import engine_for, read_cells, set_aside_if_damaged
+from wordvec_autograder.gradebook.opening import is_run_folder, open_run
 from wordvec_autograder.gradebook.run_folder import RunFolder, locked
 from wordvec_autograder.gradebook.spec import course_notebook
 from wordvec_autograder.reports.contents import read_contents
