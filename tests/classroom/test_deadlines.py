@@ -199,6 +199,24 @@ def test_a_change_of_name_and_address_keeps_the_time_extension_and_marks(term):
     assert term.export(sheet) == {11: 40 + len(questions())}
 
 
+@pytest.mark.parametrize(
+    ("added", "total"), [({}, 50), ({"note.txt": "Did this arrive?"}, "unclear-time")]
+)
+def test_work_that_was_there_on_time_is_not_made_late_by_saving_again(term, added, total):
+    files = {moodle_file(11): scoring(50, "Mine.")}
+    for day, time in ((4, ON_TIME), (8, LATER)):
+        source = term.file(f"{day}.zip", zipped(files, (2026, 12, day, 16, 30, 0)))
+        term.run(source, options=with_times(term, {11: time}))
+        files |= {moodle_file(11, name): text for name, text in added.items()}
+    assert term.totals == {moodle_id(11): total}
+
+
+def test_a_fresh_worksheet_under_another_name_gives_its_times(term):
+    term.run({moodle_file(11): scoring(30)}, day=1, options=with_times(term, {11: ON_TIME}))
+    term.run({moodle_file(11): scoring(50)}, moodle_sheet([11], times={11: LATE}), day=2)
+    assert term.totals == {moodle_id(11): 40}
+
+
 def test_a_file_dated_after_its_time_shows_a_stale_worksheet_at_the_first_run(term):
     deadlines = with_times(term, dict.fromkeys((11, 12, 13), ON_TIME))
     days = {11: 3, 12: 4, 13: 9}

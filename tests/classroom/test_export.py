@@ -334,3 +334,9 @@ def test_no_cell_starts_a_formula(tmp_path, text):
 def test_a_student_who_has_left_keeps_nobody_from_a_zero(term):
     term.run({canvas_file(n, n): scoring(10) for n in (11, 12)}, canvas_sheet((11, 12, 13)))
     assert term.export(canvas_sheet((11, 13)), "--missing-as-zero") == {11: 10, 13: 0}
+
+
+def test_an_export_that_was_not_imported_does_not_disown_the_one_that_was(term):
+    for points, sheet in ((10, {}), (20, {}), (30, {11: "10.00"})):
+        term.run({canvas_file(11, points): scoring(points)})
+        assert term.export(canvas_sheet([11], sheet)) == {11: points}

@@ -6,7 +6,14 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
 
-from wordvec_autograder.gradebook.facts import Facts, Intake, IntakeStarted, Upload, Withdrawal
+from wordvec_autograder.gradebook.facts import (
+    UNDATED,
+    Facts,
+    Intake,
+    IntakeStarted,
+    Upload,
+    Withdrawal,
+)
 
 
 @dataclass(eq=False, slots=True)
@@ -28,8 +35,11 @@ class Attempt:
     attachment: int = 0
     downloaded: str = ""
     saved: str = ""
+    first_date: str = ""
+    """Its date in the first download that held it."""
     uploaded: str = ""
-    """Its date in the first download that held it, if that dated each file by its upload."""
+    """The same, if that download dated each file by its upload."""
+    first_read: datetime = UNDATED
     download_date: str = ""
     """The latest date of any file in that download."""
     timestamps: dict[str, datetime | None] = field(default_factory=dict)
@@ -69,6 +79,7 @@ def find_attempts(facts: Facts) -> list[Attempt]:
             if keys[number] not in attempts:
                 attempts[keys[number]] = new = Attempt(number, upload, intake.number, began)
                 new.in_first_download = first_download == intake.number
+                new.first_date, new.first_read = upload.downloaded, intake.at
                 new.uploaded = upload.downloaded if _are_spread(dates) else ""
                 new.download_date = dates[-1] if dates and not upload.migrated else ""
             attempt, place = attempts[keys[number]], (intake.source, upload.sender.student)

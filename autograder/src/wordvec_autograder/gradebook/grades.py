@@ -111,7 +111,7 @@ class StudentGrade:
     @property
     def total(self) -> float | None:
         """The total so far; None if it is in doubt."""
-        if any(hold.reason not in PROVISIONAL for hold in self.holds):
+        if not all(map(_is_provisional, self.holds)):
             return None
         return round(max(0, self.earned - self.penalty), 2)
 
@@ -219,6 +219,10 @@ def _holds(grade: StudentGrade, facts: Facts, intact: Container[str]) -> list[Ho
     return holds
 
 
+def _is_provisional(hold: Hold) -> bool:
+    return hold.reason in PROVISIONAL
+
+
 def _ungraded(grade: StudentGrade) -> Hold:
     work, reason = grade.work, Reason(grade.status)
     if not work.problem:
@@ -273,7 +277,7 @@ def _apply_deadline(
             extension=extension,
             seconds_late=late,
             penalty=penalty,
-            holds=[*grade.holds, *filter(None, holds)],
+            holds=sorted([*grade.holds, *filter(None, holds)], key=_is_provisional),
         )
     notices = [f"The extension for {name} matches no student, or more than one." for name in strays]
     if deadline and untimed:

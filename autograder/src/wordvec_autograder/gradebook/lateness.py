@@ -12,6 +12,7 @@ from wordvec_autograder.gradebook.sheet_times import (
     Clocks,
     is_after,
     is_after_download,
+    is_before,
     is_near,
     own_times,
     sightings,
@@ -63,6 +64,14 @@ def handed_in(
     times = []
     for attempt in last:
         time, doubt = _time_of(attempt, student, deadline, clocks)
+        for earlier in _earlier_copies(attempt, student, work):
+            then, _ = _time_of(earlier, student, deadline, clocks)
+            if then and time and deadline and max(then, deadline.due) < time:
+                if {*attempt.upload.documents.values()} <= {*earlier.upload.documents.values()}:
+                    time = then
+                else:
+                    doubt = f"Upload {attempt.number} is late, but adds only documents. "
+                    doubt += f"Either `choose` upload {earlier.number}, or confirm the time with"
         if doubt and deadline and deadline.penalizes:
             command = "choose", student.id, attempt.number, "--submitted", "TIME"
             return HandedIn(None, Hold(Reason.UNCLEAR_TIME, doubt, command))
@@ -70,15 +79,36 @@ def handed_in(
     return HandedIn(max(filter(None, times), default=None))
 
 
+def _earlier_copies(attempt: Attempt, student: Student, work: CountedWork) -> list[Attempt]:
+    """Those that had all the code and answers that count. A corrected folder replaces its own."""
+    counted = work.module, work.helpers, work.answers, work.loose_text
+    return [
+        other
+        for other in student.attempts
+        if not other.withdrawn
+        and is_later(attempt, other)
+        and (attempt.upload.lms or other.upload.lms)
+        if (
+            other.upload.module,
+            other.upload.helpers,
+            other.upload.answers,
+            other.upload.loose_text,
+        )
+        == counted
+    ]
+
+
 def _table_time(student: Student, deadline: Deadline | None) -> datetime | None:
-    """What the deadlines' table now says."""
-    table = deadline and deadline.times and deadline.times.number
+    """What the deadlines' table says, or a worksheet that was given since it last changed."""
+    if not (deadline and deadline.times):
+        return None
+    table = deadline.times.number
     rows = [person for sheet, person in student.listings if sheet.number == table]
-    if deadline and deadline.table_is_worksheet and not rows:  # as for one section of several
-        rows = [person for sheet, person in student.listings if sheet.role == "times"]
-    if deadline and rows and rows[-1].submitted:
-        return _moment(rows[-1].submitted, deadline)
-    return None
+    if deadline.table_is_worksheet:
+        # A student can be missing from it, as when it is of one section of several.
+        rows = rows or [p for sheet, p in student.listings if sheet.role == "times"][-1:]
+        rows += [person for sheet, person in student.listings if sheet.number > table]
+    return max((_moment(row.submitted, deadline) for row in rows if row.submitted), default=None)
 
 
 def _time_of(
@@ -104,11 +134,23 @@ def _time_of(
             return attempt.timestamp or listed, ""
         return None, f"No sheet has given the time of upload {attempt.number}. Give it with"
 
+    if (
+        worksheet
+        and (first := own.get(attempt))
+        and _was_there_before(listed, attempt, _moment(first, deadline))
+    ):
+        return _moment(first, deadline), ""
     if not _is_stale(listed, attempt, student, deadline, clocks):
         return listed, ""
     if attempt.timestamp and attempt.timestamp > listed:
         return attempt.timestamp, ""
     return None, f"{_table_name(deadline)} is older than upload {attempt.number}. {_AGAIN}"
+
+
+def _was_there_before(listed: datetime, attempt: Attempt, first: datetime) -> bool:
+    """Whether the work is from its `first` time, and the LMS's time has moved on without it."""
+    by_date = not is_before(attempt.first_date, first) and is_before(attempt.first_date, listed)
+    return by_date or first <= attempt.first_read < listed
 
 
 def _is_stale(

@@ -209,10 +209,15 @@ def _sent_before(run: RunFolder, sheet: Sheet) -> dict[str, set[float | None]]:
     for earlier in run.facts.of(Export):
         if (earlier.lms, earlier.column) == (lms, sheet.column.key):
             before = {row: decimal(earlier.found.get(row, "")) for row in earlier.sent}
-            changed = [row for row, value in earlier.sent.items() if value != before[row]]
+            changed = [
+                row
+                for row, value in earlier.sent.items()
+                if value not in {before[row], *ours.get(row, ())}
+            ]
             # If none of its changes is in the sheet it was never imported, and changed nothing.
             imported = any(cells.get(row) == earlier.sent[row] for row in changed)
-            ours |= {row: {v} if imported else {v, before[row]} for row, v in earlier.sent.items()}
+            for row, value in earlier.sent.items():
+                ours[row] = {value} if imported else {value, before[row], *ours.get(row, ())}
     return ours
 
 
