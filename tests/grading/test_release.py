@@ -167,7 +167,7 @@ def test_an_answers_pictures_are_not_released_and_a_questions_are(checkout, cour
     else:
         (checkout / "nbgrader_config.py").write_text(
             "from pathlib import Path\n"
-            "from wordvec_autograder.frontends.nbgrader_plugins.config import configure\n"
+            "from wordvec_autograder.stock.config import configure\n"
             "configure(c := get_config(), Path.cwd())\n"
             "c.CourseDirectory.source_directory = 'solutions/notebooks'\n"
         )
