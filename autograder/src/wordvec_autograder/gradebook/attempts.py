@@ -23,7 +23,7 @@ class Attempt:
     number: int
     """The number of its first upload."""
     upload: Upload
-    """Its latest reading."""
+    """Its latest reading, of those with the highest attachment number."""
     first_seen: int
     """The number of the Intake that first held it."""
     run_began: int = 0
@@ -32,7 +32,6 @@ class Attempt:
     """The number of the last Intake in whose source it was new."""
     last_seen: int = 0
     numbers: set[int] = field(default_factory=set)
-    attachment: int = 0
     downloaded: str = ""
     saved: str = ""
     first_date: str = ""
@@ -56,6 +55,10 @@ class Attempt:
         return self.upload.sender.student
 
     @property
+    def attachment(self) -> int:
+        return self.upload.attachment
+
+    @property
     def timestamp(self) -> datetime | None:
         return max(filter(None, self.timestamps.values()), default=None)
 
@@ -73,6 +76,7 @@ def find_attempts(facts: Facts) -> list[Attempt]:
             (s.number for s in facts.of(IntakeStarted) if s.number < intake.number), default=0
         )
         dates = sorted(filter(None, (uploads[number].downloaded for number in intake.uploads)))
+        dated_by_upload = _are_spread(dates)
         for upload in map(uploads.__getitem__, intake.uploads):
             number = upload.number
             first_download = first_download or (intake.number if upload.lms else 0)
@@ -80,7 +84,7 @@ def find_attempts(facts: Facts) -> list[Attempt]:
                 attempts[keys[number]] = new = Attempt(number, upload, intake.number, began)
                 new.in_first_download = first_download == intake.number
                 new.first_date, new.first_read = upload.downloaded, intake.at
-                new.uploaded = upload.downloaded if _are_spread(dates) else ""
+                new.uploaded = upload.downloaded if dated_by_upload else ""
                 new.download_date = dates[-1] if dates and not upload.migrated else ""
             attempt, place = attempts[keys[number]], (intake.source, upload.sender.student)
             attempt.last_seen = intake.number
@@ -107,7 +111,7 @@ def _are_spread(dates: list[str]) -> bool:
 
 def _add_reading(attempt: Attempt, upload: Upload, source: str) -> None:
     if upload.attachment >= attempt.attachment:
-        attempt.upload, attempt.attachment = upload, upload.attachment
+        attempt.upload = upload
     attempt.downloaded = max(attempt.downloaded, upload.downloaded)
     attempt.saved = max(attempt.saved, upload.saved)
     attempt.timestamps.pop("", None)  # the source of a migrated upload is not known

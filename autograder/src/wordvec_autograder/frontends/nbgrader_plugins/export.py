@@ -11,7 +11,6 @@ from wordvec.errors import WordvecError
 from wordvec.workspace import MODULES
 from wordvec_autograder.frontends.nbgrader_plugins.course_record import RECORDS, opened, write_views
 from wordvec_autograder.gradebook.grades import StudentGrade
-from wordvec_autograder.gradebook.holds import PROVISIONAL
 from wordvec_autograder.gradebook.nbgrader_marks import set_aside_if_damaged
 from wordvec_autograder.reports.nbgrader_gradebook import create_if_missing
 from wordvec_autograder.submissions.tables import number, write_table
@@ -61,11 +60,11 @@ class Export(ExportPlugin):
             yield [*(str(value or "") for value in who), *map(number, numbers), *state]
 
     def _status(self, grade: StudentGrade, record: Path) -> str:
-        for hold in grade.holds:
-            if hold.reason not in PROVISIONAL:
-                instead = _INSTEAD.get(str(hold.command[0])) if hold.command else None
-                advice = f"{hold.advice} {instead}" if instead else hold.explain(record)
-                what = grade.person.student, grade.spec.assignment, hold.reason.cause, advice
-                self.log.warning("%s has no score for %s. %s. %s", *what)
-                return hold.reason.value
-        return grade.status
+        if grade.total is not None:
+            return grade.status
+        hold = grade.holds[0]  # provisional ones come last
+        instead = _INSTEAD.get(str(hold.command[0])) if hold.command else None
+        advice = f"{hold.advice} {instead}" if instead else hold.explain(record)
+        what = grade.person.student, grade.spec.assignment, hold.reason.cause, advice
+        self.log.warning("%s has no score for %s. %s. %s", *what)
+        return hold.reason.value
