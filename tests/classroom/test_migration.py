@@ -22,7 +22,7 @@ from support.sheets import moodle_file, moodle_id, moodle_sheet
 from support.uploads import MODULE, A
 from wordvec_autograder.course import Course
 from wordvec_autograder.frontends import commands
-from wordvec_autograder.frontends.review.marker_view import MarkerView
+from wordvec_autograder.frontends.nbgrader_plugins.formgrader.marker_view import MarkerView
 from wordvec_autograder.frontends.updating import Machines
 from wordvec_autograder.gradebook.run_folder import gradebook_url
 from wordvec_autograder.grading import pools
@@ -186,13 +186,14 @@ def test_it_keeps_a_question_that_has_been_reworded_until_told_otherwise(first, 
     assert "Another rubric" in markers_page(first, "reference")
 
 
-def test_a_mark_out_of_other_points_is_to_be_looked_at_again(first, changed_course):
+def test_a_mark_keeps_its_share_of_a_question_that_is_reweighed(first, changed_course):
     def dearer(cells, at):
-        cells[at]["metadata"]["nbgrader"]["points"] = 9
+        cells[at]["metadata"]["nbgrader"]["points"] = 10
 
-    grades = regrade(first, changed_course(dearer)).grades
-    name, points = next(iter(grades.spec.questions.items()))
-    assert (points, grades.by_id["reference"].to_recheck) == (9, [name])
+    before = contents_of(first.out)["reference"].grade
+    name, points = next(iter(before.spec.questions.items()))
+    after = regrade(first, changed_course(dearer)).grades.by_id["reference"]
+    assert after.scores[name] == before.scores[name] * 10 / points > 0
 
 
 def test_a_question_can_be_dropped_and_put_back_with_its_marks(first, changed_course):

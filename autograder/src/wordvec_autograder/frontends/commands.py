@@ -20,19 +20,18 @@ from wordvec_autograder.frontends.updating import (
 )
 from wordvec_autograder.gradebook import decisions
 from wordvec_autograder.gradebook.deadlines import read_deadline
-from wordvec_autograder.gradebook.facts import Choice, Facts, Roster, Upload
+from wordvec_autograder.gradebook.facts import Choice, Facts, Upload
 from wordvec_autograder.gradebook.grades import ClassGrades
 from wordvec_autograder.gradebook.holds import Reason
 from wordvec_autograder.gradebook.identity import Class
 from wordvec_autograder.gradebook.opening import is_run_folder, open_run
 from wordvec_autograder.gradebook.record import Record
+from wordvec_autograder.gradebook.rosters import read_rosters
 from wordvec_autograder.gradebook.run_folder import locked
 from wordvec_autograder.gradebook.spec import course_notebook
 from wordvec_autograder.reports import lms_export
-from wordvec_autograder.reports.publish import publish, publish_for_marking
+from wordvec_autograder.reports.publish import publish
 from wordvec_autograder.submissions.classes import open_class
-from wordvec_autograder.submissions.roster import people_in, read_class_table
-from wordvec_autograder.submissions.uploads import printable
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,11 @@ class Summary:
 
 @contextmanager
 def opened(
-    path: Path, course: Course, deadlines: Path | None = None, own_views: bool = False
+    path: Path,
+    course: Course,
+    deadlines: Path | None = None,
+    own_views: bool = False,
+    wait_seconds: float = 0,
 ) -> Iterator[Update]:
     """A run folder, locked, with the gradebook's marks and today's points taken in.
 
@@ -60,7 +63,7 @@ def opened(
             f"{path} is not the output of a grading run. Name the folder that you gave to "
             "`wordvec-grade run --out`."
         )
-    with explaining_storage(path), locked(path):
+    with explaining_storage(path), locked(path, wait_seconds):
         update = Update(run := open_run(path, course), course)
         if not run.facts.setup.stock_cycle:
             update.take_marks(run.db_url)
@@ -85,12 +88,6 @@ def graded_if_possible(update: Update) -> ClassGrades:
     return grades
 
 
-def prepare_marking(update: Update) -> list[str]:
-    """Returns what the marker should be told."""
-    publish_for_marking(update.run, grades := graded_if_possible(update))
-    return update.all_notices(grades)
-
-
 def finish(update: Update, grades: ClassGrades | None = None) -> Summary:
     """Write the views."""
     grades = grades or graded_if_possible(update)
@@ -110,13 +107,14 @@ def grade_class(
     rosters: Sequence[Path] = (),
     deadlines: Path | None = None,
     machines: Machines | None = None,
+    id_column: str | None = None,
 ) -> Summary:
     # What can be refused is refused before anything is changed.
     machines = machines or Machines()
     course_notebook(course, assignment)
     if deadlines:
         read_deadline(deadlines, assignment)
-    sheets = [_roster(path) for path in rosters]
+    sheets = read_rosters(rosters, id_column)
     with open_class(submissions, assignment, is_student=lambda name: True):
         _refuse_bad_output(out, submissions)
     if not machines.scheduler:
@@ -195,11 +193,6 @@ def _settle_for(update: Update, sender: str) -> None:
         own = [a for a in grade.student.attempts if a.sender == sender and not a.withdrawn]
         if len(own) == 1 and any(hold.reason is Reason.UNCLEAR_ATTEMPT for hold in grade.holds):
             update.run.append_if_changed(Choice(own[0].number))
-
-
-def _roster(path: Path) -> Roster:
-    people = tuple(person for person, _ in people_in(read_class_table(path)))
-    return Roster(printable(str(path.resolve())), "roster", people)
 
 
 def _refuse_bad_output(out: Path, submissions: Path) -> None:

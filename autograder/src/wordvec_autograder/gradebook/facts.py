@@ -148,11 +148,33 @@ class Mark(Fact, frozen=True):
     marker: str = ""
     replaces: tuple[int, ...] = ()
     """The marks that the marker was shown."""
+    items: tuple[str, ...] = ()
+    """The rubric items that are ticked. Their points are added to `points`."""
 
     @property
     def id(self) -> str:
         """Unlike its number, this is the same in every copy of the record."""
         return self.at.isoformat()
+
+
+class RubricItem(Fact, frozen=True):
+    """The latest one with this `cell` and `id` applies, to every mark that has it ticked."""
+
+    cell: str
+    id: str
+    text: str
+    points: float
+    out_of: float
+    """The points that its question had then."""
+    removed: bool = False
+    marker: str = ""
+    """Empty for a copy of the notebook's item."""
+
+
+class EarlierRun(Fact, frozen=True):
+    """Another term's run folder, with whose work this class's is compared."""
+
+    path: str
 
 
 class Choice(Fact, frozen=True):
@@ -191,8 +213,18 @@ class Export(Fact, frozen=True):
     """What the cells held before, where they were not empty."""
 
 
-type Undoable = Choice | Match | Withdrawal | Undo | Intake | IntakeStarted | Roster | DeadlinesFile
-type AnyFact = Setup | Upload | Result | Mark | Export | GradebookDates | Undoable
+type Undoable = (
+    Choice
+    | Match
+    | Withdrawal
+    | Undo
+    | Intake
+    | IntakeStarted
+    | Roster
+    | DeadlinesFile
+    | EarlierRun
+)
+type AnyFact = Setup | Upload | Result | Mark | RubricItem | Export | GradebookDates | Undoable
 
 
 class Facts:

@@ -4,7 +4,7 @@ It writes nothing, and reads nothing but its arguments. Every output of every fr
 from what it returns.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
@@ -14,7 +14,7 @@ from wordvec_autograder.gradebook.deadlines import Deadline
 from wordvec_autograder.gradebook.facts import Choice, Facts, Intake, Mark, Result, Roster
 from wordvec_autograder.gradebook.holds import PROVISIONAL, Hold, Reason
 from wordvec_autograder.gradebook.identity import Class
-from wordvec_autograder.gradebook.marks import CellMark, cell_mark, has_score, subjects
+from wordvec_autograder.gradebook.marks import CellMark, ClassMarks, has_score, subjects
 from wordvec_autograder.gradebook.resubmissions import CountedWork, counted_work
 from wordvec_autograder.gradebook.sheet_times import credible_clocks, time_when_seen
 from wordvec_autograder.gradebook.spec import AssignmentSpec, read_spec
@@ -85,6 +85,10 @@ class StudentGrade:
     def to_recheck(self) -> list[str]:
         return [name for name, shown in self.marks.items() if shown.doubt and has_score(shown.mark)]
 
+    def sender_of(self, name: str) -> str:
+        """Whose upload a mark for this question or task is given to."""
+        return self.work.answered_in.get(name, self.work.used[0]).sender
+
     def needs_mark(self, question: str) -> bool:
         """A blank answer needs none, unless the question may be answered elsewhere."""
         work = self.work
@@ -145,14 +149,11 @@ def compute_grades(
     for result in facts.of(Result):
         if result.version == version and (not result.failure or result.code not in results):
             results[result.code] = result
-    marks, choices = defaultdict(list), defaultdict(list)
-    for mark in facts.of(Mark):
-        marks[mark.sender].append(mark)
+    marks, choices = ClassMarks(facts, spec, people.students), defaultdict(list)
     for choice in facts.of(Choice):
         choices[choice.upload].append(choice)
 
     has_roster = any(roster.role == "roster" and roster.source for roster in facts.of(Roster))
-    sent = Counter(a.sender for a in {a for student in people.students for a in student.attempts})
     grades = {}
     for student in people.students:
         for attempt in student.attempts:
@@ -160,10 +161,9 @@ def compute_grades(
         own = [c for attempt in student.attempts for n in attempt.numbers for c in choices[n]]
         work = counted_work(student.id, student.attempts, sorted(own, key=lambda c: c.number))
         found = results.get(work.code)
-        theirs = Counter(attempt.sender for attempt in student.attempts)
-        given = sorted((m for sender in theirs for m in marks[sender]), key=lambda m: m.number)
-        shared = {sender for sender in theirs if theirs[sender] < sent[sender]}
-        grade = _marked(spec, student, work, found, given, shared)
+        points = found.points if found else {}
+        seen = subjects(spec, work, points) if work.used else {}
+        grade = StudentGrade(spec, student, work, found, seen, marks.of(student, work, points))
         if found and found.outcome not in intact:  # its marks stay as they are, but grade it again
             grade = replace(grade, result=None)
         unlisted = [NOT_LISTED] if has_roster and not student.listings else []
@@ -173,25 +173,6 @@ def compute_grades(
     if people.is_group_work:
         notices.append("This is graded as group work: each member has their group's grade.")
     return ClassGrades(spec, people, deadline, grades, notices)
-
-
-def _marked(
-    spec: AssignmentSpec,
-    student: Student,
-    work: CountedWork,
-    result: Result | None,
-    marks: list[Mark],
-    shared: Container[str],
-) -> StudentGrade:
-    """Some work of the `shared` senders is another student's, and so are the marks for it."""
-    seen = subjects(spec, work, result.points if result else {}) if work.used else {}
-    marks = [m for m in marks if m.sender not in shared or m.subject == seen.get(m.cell)]
-    shown = {
-        name: mark
-        for name, subject in seen.items()
-        if (mark := cell_mark([mark for mark in marks if mark.cell == name], subject))
-    }
-    return StudentGrade(spec, student, work, result, seen, shown)
 
 
 def _holds(grade: StudentGrade, facts: Facts, intact: Container[str]) -> list[Hold]:
@@ -208,7 +189,7 @@ def _holds(grade: StudentGrade, facts: Facts, intact: Container[str]) -> list[Ho
         holds.append(_ungraded(grade))
     for reason in (Reason.CHANGED, Reason.MARKS_DIFFER):
         if cells := [name for name in grade.to_recheck if grade.marks[name].doubt is reason]:
-            advice = f"Mark {', '.join(cells)} again, or press Resolve, in"
+            advice = f"Mark {', '.join(cells)} again, or confirm a mark, in"
             holds.append(Hold(reason, advice, ("review",)))
     if blank := [name for name in grade.unmarked if name not in work.answers]:
         places = [*work.documents, *work.unread] + ["the notebook"] * bool(work.loose_text)

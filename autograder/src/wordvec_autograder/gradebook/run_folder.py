@@ -109,11 +109,11 @@ def results_version(course: Course, assignment: str, seed_fingerprint: str) -> s
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
+def locked(path: Path, wait_seconds: float = 0) -> Iterator[None]:
     """Be the only command at work in a run folder. The system frees the lock if its holder dies."""
     lock = FileLock(path / ".lock")
     try:
-        lock.acquire(blocking=False)
+        lock.acquire(timeout=wait_seconds)
     except Timeout as error:
         raise WordvecError(
             f"Another run is writing to {path}. Wait for it to end, or use another --out."

@@ -2,6 +2,8 @@
 
 import copy
 import functools
+import json
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -11,6 +13,7 @@ from nbformat import NotebookNode
 from wordvec.checks.tasks import load_assignment
 from wordvec_autograder.course import Course
 from wordvec_autograder.course.release.notebooks import is_test, read_source, released_notebook
+from wordvec_autograder.gradebook.facts import Facts, Setup
 from wordvec_autograder.submissions.answers import answer_id, wording
 
 
@@ -58,6 +61,22 @@ def read_spec(assignment: str, source_notebook: str) -> AssignmentSpec:
         source,
         release,
     )
+
+
+def points_so_far(facts: Facts) -> dict[str, set[float]]:
+    """All the points that each task and question has had."""
+    found = defaultdict(set)
+    for setup in facts.of(Setup):
+        for name, points in _points_in(setup.source_notebook):
+            found[name].add(points)
+    return found
+
+
+@functools.lru_cache(maxsize=64)
+def _points_in(notebook: str) -> list[tuple[str, float]]:
+    """Read as plain JSON: a whole spec costs a hundred times as much."""
+    cells = (cell["metadata"].get("nbgrader", {}) for cell in json.loads(notebook)["cells"])
+    return [(cell["grade_id"], float(cell["points"])) for cell in cells if cell.get("grade")]
 
 
 def course_notebook(course: Course, assignment: str) -> NotebookNode:

@@ -61,6 +61,8 @@ def describe(fact: Fact) -> str:
             return f"{len(people)} people in {source or 'the earlier format'} ({role})"
         case kinds.DeadlinesFile(path):
             return f"Deadlines are read from {path}"
+        case kinds.EarlierRun(path):
+            return f"Work is compared with that in {path}"
         case kinds.Choice(upload, file, submitted):
             details = [f"with {file}"] * bool(file) + [f"handed in {submitted}"] * bool(submitted)
             return ", ".join([f"Upload {upload} counts", *details])

@@ -107,7 +107,7 @@ def _show(
     cell: Cell, grade: StudentGrade, changes: dict[Any, list[dict[str, Any]]]
 ) -> Shown | None:
     """Add what this cell needs to `changes`, and return what it will show, if that is new."""
-    name, sender = cell.name, grade.work.answered_in.get(cell.name, grade.work.used[0]).sender
+    name, sender = cell.name, grade.sender_of(cell.name)
     shown = Shown(sender, grade.subjects[name])
     if found := grade.marks.get(name):
         mark, in_doubt = found.mark, bool(found.doubt) and has_score(found.mark)

@@ -16,7 +16,7 @@ from wordvec_autograder.reports.nbgrader_gradebook import is_markable, write_gra
 from wordvec_autograder.submissions.tables import write_table
 
 
-def publish_for_marking(run: RunFolder, grades: ClassGrades) -> None:
+def _write_nbgrader_files(run: RunFolder, grades: ClassGrades) -> None:
     """nbgrader's files. The gradebook's marks must have been taken into the record first."""
     spec, name = grades.spec, run.assignment
     for step, notebook in (("source", spec.source), ("release", spec.release)):
@@ -29,7 +29,7 @@ def publish_for_marking(run: RunFolder, grades: ClassGrades) -> None:
 
 def publish(run: RunFolder, grades: ClassGrades, notices: list[str]) -> None:
     """Those, and grades.csv, the feedback and the report."""
-    publish_for_marking(run, grades)
+    _write_nbgrader_files(run, grades)
     spec, rows = grades.spec, grades.rows
     report = Report(spec, run.path)
     for grade in rows:

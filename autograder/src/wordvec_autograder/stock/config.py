@@ -9,7 +9,7 @@ from traitlets.config import Config
 from wordvec_autograder.course import Course
 from wordvec_autograder.course.edition.nbgrader_config import configure_student
 from wordvec_autograder.frontends.nbgrader_plugins.course_record import RECORDS
-from wordvec_autograder.frontends.review.server import show_marker_view
+from wordvec_autograder.frontends.nbgrader_plugins.formgrader.marker_view import show_marker_view
 
 
 def configure(c: Config, root: Path) -> None:

@@ -3,10 +3,18 @@
 import sys
 
 from wordvec.cli.shell import new_app, run
-from wordvec_autograder.frontends.cli import authoring, classroom, decisions, grading
+from wordvec_autograder.frontends.cli import (
+    authoring,
+    classroom,
+    decisions,
+    grading,
+    marks,
+    review,
+    term,
+)
 
 app = new_app("Word Vectors from Scratch, for instructors: release, grade, review and export.")
-for commands in (grading, decisions, classroom, authoring):
+for commands in (grading, review, marks, term, decisions, classroom, authoring):
     commands.register(app)
 
 

@@ -1,4 +1,4 @@
-"""`wordvec-grade run`, `regrade`, `review` and `export`."""
+"""`wordvec-grade run`, `regrade` and `export`."""
 
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -14,7 +14,6 @@ from wordvec_autograder.frontends.cli.arguments import (
 )
 lazy from wordvec_autograder.course import Course
 lazy from wordvec_autograder.frontends import commands
-lazy from wordvec_autograder.frontends.review.server import serve
 lazy from wordvec_autograder.frontends.updating import Machines
 lazy from wordvec_autograder.gradebook.attempts import is_later
 lazy from wordvec_autograder.gradebook.grades import NOT_LISTED, StudentGrade
@@ -31,7 +30,7 @@ _HOLDS_SHOWN = 10
 
 
 def register(app: typer.Typer) -> None:
-    for command in (run, review, export, regrade):
+    for command in (run, export, regrade):
         app.command()(command)
 
 
@@ -45,6 +44,9 @@ def run(
         list[Path] | None,
         typer.Option(metavar="FILE", help="Everyone on it gets a row. Can be repeated."),
     ] = None,
+    id_column: Annotated[
+        str | None, typer.Option(metavar="HEADING", help="The roster's column of student ids.")
+    ] = None,
     deadlines: DeadlinesOption = None,
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
@@ -53,7 +55,7 @@ def run(
     """Grade a class. Run it again to grade only what has changed."""
     machines = Machines(workers, scheduler, trust_submissions)
     summary = commands.grade_class(
-        Course.find(), assignment, submissions, out, roster or (), deadlines, machines
+        Course.find(), assignment, submissions, out, roster or (), deadlines, machines, id_column
     )
     _print_counts(summary)
     remarks = defaultdict(list)
@@ -99,18 +101,6 @@ def regrade(
     _print_outputs(summary, folder)
 
 
-def review(
-    folder: RunArgument,
-    port: Annotated[int, typer.Option(min=1, max=65535, help="The first port to try.")] = 8890,
-    browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
-) -> None:
-    """Open formgrader on a run, to mark the written answers."""
-    with commands.opened(folder, Course.find(), own_views=True) as update:
-        _print_notices(commands.prepare_marking(update))
-    serve(folder.resolve(), update.run.assignment, port, browser)
-    export(folder)
-
-
 def export(
     folder: RunArgument,
     sheet: Annotated[
@@ -144,7 +134,7 @@ def export(
             summary = commands.export(update, sheet, column, options, match or (), overwrite or ())
         else:
             summary = commands.finish(update)
-    _print_notices(summary.notices)
+    print_notices(summary.notices)
     print(f"Wrote grades.csv, feedback/ and report.html in {folder}.")
     if summary.exported:
         print(summary.exported.describe())
@@ -159,7 +149,7 @@ def _print_counts(summary: commands.Summary) -> None:
     print(f"{name}: {counts or 'nobody'}. New or changed in this run: {summary.changed}.")
 
 
-def _print_notices(notices: list[str]) -> None:
+def print_notices(notices: list[str]) -> None:
     for notice in notices:
         typer.echo(notice, err=True)
 

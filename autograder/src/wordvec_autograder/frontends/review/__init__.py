@@ -1,1 +1,1 @@
-"""Marking written answers in nbgrader's formgrader."""
+"""The marking page of `wordvec-grade review`."""

@@ -11,7 +11,7 @@ from tornado.web import RedirectHandler
 from traitlets.config import Config
 
 from wordvec.files import atomic_write
-from wordvec_autograder.frontends.review.marker_view import MarkerView
+from wordvec_autograder.frontends.nbgrader_plugins.formgrader.marker_view import show_marker_view
 from wordvec_autograder.gradebook.run_folder import gradebook_url
 
 # Formgrader reads this file last, so no other nbgrader_config.py can point it elsewhere.
@@ -38,14 +38,6 @@ def configure_run(c: Config, folder: Path) -> None:
     c.CourseDirectory.autograded_directory = "autograded"
     c.CourseDirectory.directory_structure = "{nbgrader_step}/{student_id}/{assignment_id}"
     show_marker_view(c, folder)
-
-
-def show_marker_view(c: Config, record: Path) -> None:
-    """`record` is the record's folder; in a course, the folder of each assignment's."""
-    c.HTMLExporter.preprocessors = [f"{MarkerView.__module__}.{MarkerView.__name__}"]
-    c.HTMLExporter.template_file = "marker.html.j2"
-    c.HTMLExporter.extra_template_paths = [str(Path(__file__).parent)]
-    c.MarkerView.record_directory = str(record)
 
 
 def serve(folder: Path, assignment: str, port: int, browser: bool) -> None:

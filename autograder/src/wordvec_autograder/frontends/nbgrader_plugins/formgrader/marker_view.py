@@ -15,10 +15,11 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 from traitlets import Unicode
+from traitlets.config import Config
 
 from wordvec.workspace import MODULES, module_file
 from wordvec_autograder.course.release.notebooks import is_test
-from wordvec_autograder.frontends.review.saving import record_in, remember_page
+from wordvec_autograder.frontends.nbgrader_plugins.formgrader.saving import record_in, remember_page
 from wordvec_autograder.gradebook.record import Record
 from wordvec_autograder.gradebook.spec import read_spec
 from wordvec_autograder.reports.documents import shown_document
@@ -36,6 +37,14 @@ _NO_MATHJAX = """<script>
 window.MathJax ??= {Hub: {Startup: {signal: {Interest: (listener) => listener("End")}}}};
 </script>"""
 _STYLE = Path(__file__).with_name("marker_view.css")
+
+
+def show_marker_view(c: Config, record: Path) -> None:
+    """`record` is the record's folder; in a course, the folder of each assignment's."""
+    c.HTMLExporter.preprocessors = [f"{MarkerView.__module__}.{MarkerView.__name__}"]
+    c.HTMLExporter.template_file = "marker.html.j2"
+    c.HTMLExporter.extra_template_paths = [str(Path(__file__).parent)]
+    c.MarkerView.record_directory = str(record)
 
 
 class MarkerView(Preprocessor):

@@ -1,0 +1,7 @@
+"""`wordvec-grade marks`."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass

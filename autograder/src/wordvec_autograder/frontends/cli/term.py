@@ -1,0 +1,7 @@
+"""`wordvec-grade term`."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass

@@ -1,0 +1,1 @@
+"""Marking in stock formgrader, for a course on nbgrader's own cycle."""
