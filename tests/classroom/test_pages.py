@@ -1,4 +1,4 @@
-"""Feedback and the class report, as a reader sees them."""
+"""Feedback, as a student sees it."""
 
 import re
 
@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.classroom import (
-    HINT,
     contents_of,
     make_run,
     mark,
@@ -58,8 +57,7 @@ def run(tmp_path_factory):
 
 
 def page(run, name):
-    path = run.path / ("report.html" if name == "report" else f"feedback/{name}.html")
-    return BeautifulSoup(path.read_text(), "html.parser")
+    return BeautifulSoup(run.feedback_file(name).read_text(), "html.parser")
 
 
 def words(element):
@@ -102,38 +100,13 @@ def test_no_model_answer_is_in_any_feedback(run):
         assert not [phrase for phrase in phrases if phrase in text]
 
 
-def test_the_report_counts_scores_tasks_and_mistakes(run):
-    report = page(run, "report")
-    bars = [
-        int(bar.contents[0].strip() or 0) if bar.contents[0].name is None else 0
-        for bar in report.select(".histogram > div")
-    ]
-    assert (sum(bars), bars[0]) == (6, 1)
-    row = next(row for row in report.select("tr") if words(row).startswith(SECOND.name))
-    assert "33%" in words(row)
-    commonest = words(report.select_one("section"))
-    assert commonest.startswith("Counted twice 3 students")
-    assert HINT.name == "counted-twice" and f"Teach again: {SECOND.section}" in commonest
-
-
-def test_the_report_says_who_needs_attention(run):
-    groups = {
-        words(group.summary).rsplit(" ", 1)[0]: [words(link) for link in group.select("a")]
-        for group in page(run, "report").select("details")
-    }
-    assert groups["The grader failed"] == ["failed"]
-    assert groups["Nothing submitted"] == ["nothing"]
-    assert groups["Under half of the automatic points"] == ["stopped"]
-
-
-@pytest.mark.parametrize("name", ["markup", "report"])
-def test_students_text_stays_text(run, name):
-    assert not page(run, name).select("script, img")
-    assert MARKUP in words(page(run, name))
+def test_students_text_stays_text(run):
+    assert not page(run, "markup").select("script, img")
+    assert MARKUP in words(page(run, "markup"))
 
 
 @pytest.mark.browser
-@pytest.mark.parametrize("name", ["feedback/right.html", "feedback/markup.html", "report.html"])
+@pytest.mark.parametrize("name", ["feedback/right.html", "feedback/markup.html"])
 def test_pages_stand_alone_and_fit_a_phone(run, browser, name):
     tab, requests = browser.new_page(viewport={"width": 375, "height": 700}), []
     tab.on("request", requests.append)
