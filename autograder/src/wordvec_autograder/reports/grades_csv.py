@@ -5,6 +5,10 @@ from wordvec_autograder.gradebook.spec import AssignmentSpec
 from wordvec_autograder.submissions.tables import number
 
 
+def table(spec: AssignmentSpec, grades: list[StudentGrade]) -> list[list[str]]:
+    return [header(spec), *map(row, grades)]
+
+
 def header(spec: AssignmentSpec) -> list[str]:
     fixed = ["student", "score", "max_score", "status", "manual_points", "late_penalty", "total"]
     return [*fixed, *spec.tasks, "hold"]

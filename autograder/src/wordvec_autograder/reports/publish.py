@@ -39,7 +39,7 @@ def publish(run: RunFolder, grades: ClassGrades, notices: list[str]) -> None:
     for student in former_ids(run, grades):
         run.feedback_file(student).unlink(missing_ok=True)
         shutil.rmtree(run.graded_folder(student).parent, ignore_errors=True)
-    write_table(run.path / "grades.csv", [grades_csv.header(spec), *map(grades_csv.row, rows)])
+    write_table(run.path / "grades.csv", grades_csv.table(spec, rows), encoding="utf-8-sig")
     atomic_write(run.path / "report.html", report.page(notices).encode(errors="replace"))
 
 
