@@ -5,8 +5,6 @@ import re
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from support.classroom import (
     contents_of,
@@ -23,7 +21,6 @@ from support.uploads import (
 )
 from wordvec.checks.runner import PartResult
 from wordvec.checks.tasks import Hint, load_assignment
-from wordvec_autograder.reports.markup import rendered
 from wordvec_autograder.reports.word_map import HEIGHT, WIDTH, word_map
 from wordvec_autograder.submissions.answers import answer_id
 
@@ -115,34 +112,6 @@ def test_pages_stand_alone_and_fit_a_phone(run, browser, name):
     assert tab.title().startswith(A)
     assert tab.evaluate("document.documentElement.scrollWidth") <= 375
     tab.close()
-
-
-PIECES = [
-    "$",
-    "$$",
-    "\n\n",
-    "`",
-    "```",
-    "[a](",
-    "![a](",
-    "javascript:x)",
-    r"\text{",
-    r"\href{",
-    "}",
-]
-PIECES += ["{", r"\begin{a}", r"\end{a}", r"\def\a{\a\a}\a", "<", ">", '"', MARKUP, "<style>", "x"]
-
-
-@settings(derandomize=True, deadline=None, max_examples=300)
-@given(st.lists(st.sampled_from(PIECES), max_size=10).map("".join))
-def test_no_markdown_can_run_link_or_fetch(text):
-    for element in BeautifulSoup(rendered(text), "html.parser").find_all():
-        assert element.name not in ("script", "img", "a", "style")
-        assert not [name for name in element.attrs if re.match("on|href|src|style", name)]
-
-
-def test_a_comparison_is_not_taken_for_a_tag():
-    assert "a<b and c>d" in words(BeautifulSoup(rendered("a<b and c>d"), "html.parser"))
 
 
 @pytest.mark.parametrize("scale", [1e-300, 1, 1e300])

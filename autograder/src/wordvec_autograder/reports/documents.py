@@ -11,6 +11,7 @@ from wordvec_autograder.submissions.pictures import raster_type
 _SHOWN_BYTES = 20_000
 _PICTURE = Markup('<p><img alt="{0}" src="data:{1};base64,{2}"></p>')
 _TEXT = Markup('<div class="answer">{}</div>')
+_CODE = Markup("<pre>{}</pre>")
 _LINK = Markup(
     '<p><a download="{0}" href="data:application/octet-stream;base64,{1}">Save {0}</a></p>'
 )
@@ -21,6 +22,8 @@ def shown_document(path: str, data: bytes) -> Markup:
     name = PurePosixPath(path).name
     if kind := raster_type(data):
         return _PICTURE.format(name, kind, b64encode(data).decode())
-    if name.lower().endswith((".md", ".txt", ".tex", ".py")) and len(data) <= _SHOWN_BYTES:
-        return _TEXT.format(rendered(data.decode("utf-8-sig", "replace")))
+    suffix = PurePosixPath(name).suffix.lower()
+    if suffix in (".md", ".txt", ".tex", ".py") and len(data) <= _SHOWN_BYTES:
+        text = data.decode("utf-8-sig", "replace")
+        return _CODE.format(text) if suffix == ".py" else _TEXT.format(rendered(text))
     return _LINK.format(name, b64encode(data).decode())
