@@ -26,6 +26,10 @@ export default defineConfig(
     },
   },
   {
+    files: ["autograder/src/**/*.js"],
+    languageOptions: { globals: globals.browser },
+  },
+  {
     files: ["book/_static/widgets/*.js"],
     languageOptions: { globals: { wv: "readonly" } },
   },

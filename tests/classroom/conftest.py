@@ -12,6 +12,7 @@ def seed_file(tmp_path_factory):
     path.write_text("5eed" * 8)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(SEED_VARIABLE, str(path))
+        patch.setenv("XDG_STATE_HOME", str(path.parent))  # for the marking page's tokens
         yield path
 
 

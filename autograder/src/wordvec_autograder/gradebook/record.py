@@ -32,6 +32,8 @@ class Record:
     def __init__(self, folder: Path) -> None:
         self._file, self._copy = folder / FILE, folder / COPY
         self.notices: list[str] = []
+        self.wait_seconds: float = _WAIT_SECONDS
+        """For another program's lock."""
         self._restore_if_damaged()
         self._facts: list[Fact] = []
         self._index: Facts | None = None
@@ -62,7 +64,7 @@ class Record:
 
     def refreshed(self) -> Facts:
         """With those that other processes have appended."""
-        with closing(_connect(self._file)) as db:
+        with closing(_connect(self._file, self.wait_seconds)) as db:
             self._catch_up(db)
         return self.facts
 
@@ -80,7 +82,7 @@ class Record:
             added.append(_insert(db, fact, len(self._facts) + len(added) + 1))
             return added[-1].number
 
-        with closing(_connect(self._file)) as db:
+        with closing(_connect(self._file, self.wait_seconds)) as db:
             db.execute("BEGIN IMMEDIATE")
             self._catch_up(db)
             yield add
@@ -95,8 +97,13 @@ class Record:
         _copy(self._file, self._copy)
 
     def _catch_up(self, db: sqlite3.Connection) -> None:
-        newer = "SELECT body FROM facts WHERE number > ? ORDER BY number"
-        for (body,) in db.execute(newer, [len(self._facts)]):
+        newer = "SELECT body FROM facts WHERE number >= ? ORDER BY number"
+        rows = db.execute(newer, [len(self._facts)])
+        if self._facts and [_DECODER.decode(b).at for (b,) in rows.fetchmany(1)] != [
+            self._facts[-1].at
+        ]:
+            raise WordvecError(f"{self._file} was replaced while it was open. Start again.")
+        for (body,) in rows:
             try:
                 self._facts.append(_DECODER.decode(body))
             except msgspec.ValidationError as error:
@@ -126,8 +133,8 @@ class Record:
             self.back_up()
 
 
-def _connect(file: Path) -> sqlite3.Connection:
-    return sqlite3.connect(file, timeout=_WAIT_SECONDS, autocommit=True)
+def _connect(file: Path, wait_seconds: float = _WAIT_SECONDS) -> sqlite3.Connection:
+    return sqlite3.connect(file, timeout=wait_seconds, autocommit=True)
 
 
 def _insert(db: sqlite3.Connection, fact: Fact, number: int) -> Fact:

@@ -8,11 +8,19 @@ import re
 
 from msgspec import structs
 
+from wordvec_autograder.digests import digest
 from wordvec_autograder.gradebook.facts import Facts, RubricItem
 from wordvec_autograder.gradebook.spec import AssignmentSpec
 from wordvec_autograder.submissions.answers import answer_id
 
-_ITEM = re.compile(r"(?m)^[-*] +([-+−]?\d+(?:\.\d+)?) points?: +(.+(?:\n  +\S.*)*)\n?")
+_ITEM = re.compile(r"(?m)^[-*] +([-+\u2212]?\d+(?:\.\d+)?) points?: +(.+(?:\n  +\S.*)*)\n?")
+_MARKERS = re.compile(r"(?m)^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*$")
+
+
+def current_items(facts: Facts, spec: AssignmentSpec, cell: str) -> dict[str, RubricItem]:
+    """By id. Those that are still only the notebook's have the number 0."""
+    recorded = recorded_items(facts, spec).get(cell)
+    return {item.id: item for item in notebook_items(spec, cell)} if recorded is None else recorded
 
 
 def recorded_items(facts: Facts, spec: AssignmentSpec) -> dict[str, dict[str, RubricItem]]:
@@ -29,12 +37,19 @@ def recorded_items(facts: Facts, spec: AssignmentSpec) -> dict[str, dict[str, Ru
 
 def notebook_items(spec: AssignmentSpec, question: str) -> list[RubricItem]:
     """From lines such as `- 1 point: Shows that the factors cancel.`"""
-    most = spec.points[question]
     return [
-        RubricItem(question, str(n), " ".join(text.split()), float(points.replace("−", "-")), most)
-        for n, (points, text) in enumerate(_ITEM.findall(_model_cell(spec, question)), 1)
+        RubricItem(
+            question,
+            f"{place}-{digest(text)[:6]}",
+            " ".join(text.split()),
+            float(points.replace("\u2212", "-")),
+            spec.points[question],
+        )
+        for place, (points, text) in enumerate(_ITEM.findall(model_answer(spec, question)), 1)
     ]
 
 
-def _model_cell(spec: AssignmentSpec, question: str) -> str:
-    return next((cell.source for cell in spec.source.cells if answer_id(cell) == question), "")
+def model_answer(spec: AssignmentSpec, question: str, with_items: bool = True) -> str:
+    """In Markdown, with its rubric."""
+    source = next((cell.source for cell in spec.source.cells if answer_id(cell) == question), "")
+    return _MARKERS.sub("", source if with_items else _ITEM.sub("", source))

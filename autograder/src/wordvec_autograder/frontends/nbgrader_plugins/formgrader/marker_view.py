@@ -1,7 +1,6 @@
 """What formgrader shows the marker. It is put together as the page is served and never stored,
 so a rubric cannot find its way into a student's feedback."""
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -21,13 +20,13 @@ from wordvec.workspace import MODULES, module_file
 from wordvec_autograder.course.release.notebooks import is_test
 from wordvec_autograder.frontends.nbgrader_plugins.formgrader.saving import record_in, remember_page
 from wordvec_autograder.gradebook.record import Record
+from wordvec_autograder.gradebook.rubrics import model_answer
 from wordvec_autograder.gradebook.spec import read_spec
 from wordvec_autograder.reports.documents import shown_document
 from wordvec_autograder.reports.graded_notebook import DOCUMENTS, FOR_MARKER
 from wordvec_autograder.reports.markup import rendered
 from wordvec_autograder.submissions.answers import answer_id
 
-_MARKS = re.compile(r"^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*$", re.M)
 _RUBRIC = '<details class="rubric" open><summary>Model answer and rubric</summary>{}</details>'
 _NOTE = '<p class="alert alert-warning">{}</p>'
 _ELSEWHERE = '<details class="elsewhere" open><summary>{}</summary>{}</details>'
@@ -63,7 +62,6 @@ class MarkerView(Preprocessor):
             ]
             return nb, resources
         spec = read_spec(assignment, record_in(record).refreshed().setup.source_notebook)
-        models = {answer_id(cell): cell.source for cell in spec.source.cells}
         folder, marking = Path(resources["metadata"]["path"]), nb.metadata[FOR_MARKER]
         module = folder / module_file(assignment)
         remember_page(record, assignment, resources["student"], marking["subjects"])
@@ -77,7 +75,7 @@ class MarkerView(Preprocessor):
         for question, cell in pairwise(nb.cells):
             if name := answer_id(cell):
                 cell.source = _one_block(rendered(cell.source))
-                rubric = rendered(_MARKS.sub("", models.get(name, "")))
+                rubric = rendered(model_answer(spec, name))
                 cells += [
                     _html(Markup(_QUESTION).format(rendered(question.source))),
                     cell,
