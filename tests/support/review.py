@@ -1,4 +1,4 @@
-"""`wordvec-grade review` as a process, and a marker at its page."""
+"""`wordvec-grade review` as a process, a marker at its page, and a page with no browser."""
 
 import signal
 import socket
@@ -6,6 +6,13 @@ import subprocess
 import sys
 
 from playwright.sync_api import expect
+
+from support.uploads import questions
+from wordvec_autograder.course import Course
+from wordvec_autograder.frontends import commands
+from wordvec_autograder.frontends.review import listing
+from wordvec_autograder.frontends.review.marking import ItemEdit, Marking, NewMark
+from wordvec_autograder.frontends.review.work import work
 
 expect.set_options(timeout=30_000)
 
@@ -85,3 +92,45 @@ class Marker:
     def close(self):
         self.tab.context.close()
         assert self.errors == []
+
+
+class Tab:
+    """Sends what the page would. It knows the class as it was at its last change or `load`."""
+
+    def __init__(self, folder, marker, cell=None):
+        with commands.opened(folder, Course.find()) as update:
+            self.marking = Marking(update, commands.graded_if_possible(update))
+        self.marker, self.cell = marker, cell or next(iter(questions()))
+        self.load()
+
+    def load(self):
+        self.marking.refresh()
+        self.question = listing.question(self.marking, self.cell, self.marker)
+        self.rows = {row["student"]: row for row in self.question["rows"]}
+
+    def stacks(self):
+        by_key = {}
+        for name, row in self.rows.items():
+            by_key.setdefault(row["key"], []).append(name)
+        return list(by_key.values())
+
+    def work(self, student):
+        return work(self.marking, student, self.cell)
+
+    def mark(self, *students, ticks=(), **fields):
+        seen = {number for name in students for number in self.rows[name]["seen"]}
+        fields = {"subject": self.rows[students[0]]["subject"], "seen": seen} | fields
+        items = tuple(self.question["rubric"][index]["id"] for index in ticks)
+        self.marking.refresh()
+        new = NewMark(self.cell, students=[*students], marker=self.marker, items=items, **fields)
+        numbers = self.marking.save_mark(new)
+        self.load()
+        return numbers
+
+    def edit(self, index, **changes):
+        item, most = self.question["rubric"][index], self.question["out_of"]
+        was = item["text"], item["points"]
+        fields = {"text": was[0], "points": was[1], "out_of": most, "was": was} | changes
+        self.marking.refresh()
+        self.marking.save_item(ItemEdit(self.cell, item["id"], marker=self.marker, **fields))
+        self.load()

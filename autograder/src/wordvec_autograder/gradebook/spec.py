@@ -12,9 +12,15 @@ from nbformat import NotebookNode
 
 from wordvec.checks.tasks import load_assignment
 from wordvec_autograder.course import Course
-from wordvec_autograder.course.release.notebooks import is_test, read_source, released_notebook
+from wordvec_autograder.course.release.notebooks import (
+    is_test,
+    notebook_text,
+    read_source,
+    released_notebook,
+)
 from wordvec_autograder.gradebook.facts import Facts, Setup
 from wordvec_autograder.submissions.answers import answer_id, wording
+from wordvec_autograder.submissions.cells import Cell, read_cells
 
 
 @dataclass(frozen=True)
@@ -77,6 +83,13 @@ def _points_in(notebook: str) -> list[tuple[str, float]]:
     """Read as plain JSON: a whole spec costs a hundred times as much."""
     cells = (cell["metadata"].get("nbgrader", {}) for cell in json.loads(notebook)["cells"])
     return [(cell["grade_id"], float(cell["points"])) for cell in cells if cell.get("grade")]
+
+
+def earlier_cells(facts: Facts) -> list[Cell]:
+    """Those of each version of the released notebook that this run had before today's."""
+    versions = dict.fromkeys(setup.source_notebook for setup in facts.of(Setup)[:-1])
+    releases = (read_spec(facts.setup.assignment, version).release for version in versions)
+    return [cell for each in releases for cell in read_cells(notebook_text(each).encode())[0]]
 
 
 def course_notebook(course: Course, assignment: str) -> NotebookNode:

@@ -1,7 +1,7 @@
 """Sort a folder or a zip of a whole class into students, and read them one at a time."""
 
 import zipfile
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from wordvec.errors import WordvecError
 from wordvec.workspace import module_file
+from wordvec_autograder.submissions.cells import Cell
 from wordvec_autograder.submissions.lms import read_download
 from wordvec_autograder.submissions.lms.formats import Download
 from wordvec_autograder.submissions.person import Person, student_id
@@ -53,7 +54,7 @@ class Sender:
     assignment: str
     uploads: list[tuple[Download, _Entry]] = field(default_factory=list)
 
-    def read(self) -> Submission:
+    def read(self, earlier: Sequence[Cell] = ()) -> Submission:
         uploads = sorted(self.uploads, key=lambda upload: upload[0].attachment)
         order: dict[tuple[str, ...], int | datetime] = {}
         latest = uploads[-1][0]
@@ -82,7 +83,7 @@ class Sender:
                     path = file.path if file.path[0] == ".." else top + file.path[1:]
                     yield replace(file, path=path, trusted=not download.lms)
 
-        work = read_work(files(), self.assignment, order)
+        work = read_work(files(), self.assignment, order, earlier)
         named = [entry for download, entry in uploads if download.lms]
         # A page of feedback can be returned as code, a notebook or a zip, but hardly as a PDF.
         answerable = [e for e in named if e.name.lower().endswith(_WORK[:3])] or named

@@ -1,6 +1,6 @@
 """From one student's files to their `Work`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import mode
 
 from wordvec.workspace import module_file
+from wordvec_autograder.submissions.cells import Cell
 from wordvec_autograder.submissions.documents import (
     closing_comments,
     read_documents,
@@ -42,9 +43,14 @@ def read_folder(folder: Path, assignment: str) -> Work:
     return read_work(disk_files(folder), assignment, {})
 
 
-def read_work(files: Iterable[File], assignment: str, order: Order) -> Work:
-    """What is in one student's files. A fault of the machine raises WordvecError or OSError."""
-    release, remarks = release_of(assignment), Remarks()
+def read_work(
+    files: Iterable[File], assignment: str, order: Order, earlier: Sequence[Cell] = ()
+) -> Work:
+    """What is in one student's files. A fault of the machine raises WordvecError or OSError.
+
+    `earlier` has the cells of the notebook as it was before the instructor changed it.
+    """
+    release, remarks = release_of(assignment).after(earlier), Remarks()
     try:
         with ExitStack() as stack:
             work = _read(unpack(files, stack, remarks), release, order, remarks)

@@ -3,7 +3,9 @@
 import functools
 import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from wordvec.checks.tasks import load_assignment
 from wordvec.workspace import MODULES, notebook_file
@@ -23,6 +25,14 @@ class Release:
     tasks: tuple[str, ...]
     """The names of the functions to write."""
     cells: list[Cell]
+
+    def after(self, earlier: Sequence[Cell]) -> Release:
+        """With the cells of earlier versions, so that one since dropped is not the student's own.
+
+        A question has only today's wording, so that any other is noticed.
+        """
+        questions = {a.id: a for a, b in pairwise(self.cells) if b.answer_id}
+        return replace(self, cells=[*(questions.get(c.id, c) for c in earlier), *self.cells])
 
 
 @functools.cache

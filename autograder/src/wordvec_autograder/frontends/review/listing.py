@@ -32,9 +32,7 @@ def overview(marking: Marking) -> Json:
 
 def question(marking: Marking, cell: str, marker: str) -> Json:
     spec, rubric = marking.spec, marking.rubric(cell)
-    marks = list(marking.shown_marks(cell))
-    uses = Counter(key for mark in marks for key in mark.items)
-    comments = Counter(mark.comment for mark in marks if mark.comment)
+    uses = Counter(key for mark in marking.shown_marks(cell) for key in mark.items)
     teams = defaultdict(list)
     for grade in marking.grades.values():
         teams[grade.sender_of(cell), grade.subjects[cell]].append(grade)
@@ -58,7 +56,6 @@ def question(marking: Marking, cell: str, marker: str) -> Json:
             }
             for key, i in rubric.items()
         ],
-        "comments": [comment for comment, _ in comments.most_common()],
         "rows": sorted(rows, key=lambda row: (row["blank"], row["key"])),
     }
 

@@ -45,12 +45,11 @@ def work(marking: Marking, student: str, cell: str) -> Json:
 
 
 def _document(path: str, data: bytes) -> Json:
-    name = PurePosixPath(path).name
-    return (
-        {"name": name, "pdf": data}
-        if data.startswith(b"%PDF-")
-        else {"name": name, "html": shown_document(path, data)}
-    )
+    file = PurePosixPath(path)
+    if data.startswith(b"%PDF-"):
+        return {"name": file.name, "pdf": data}
+    # Its own name may hold the student's, and is shown only where that can be hidden.
+    return {"name": file.name, "html": shown_document(f"document{file.suffix}", data)}
 
 
 def _code(data: bytes) -> str:

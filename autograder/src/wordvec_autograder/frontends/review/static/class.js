@@ -44,6 +44,13 @@ export class ClassQuestion {
     return [...rows.values()];
   }
 
+  // Each line of the comments so far, the most used first.
+  get comments() {
+    const lines = this.rows.flatMap((row) => row.mark?.comment.split("\n") ?? []).filter(Boolean);
+    const alike = [...Map.groupBy(lines, (line) => line).values()];
+    return alike.sort((a, b) => b.length - a.length).map(([line]) => line);
+  }
+
   // Identical answers that are marked alike are one stack, which is marked once.
   get stacks() {
     const essence = (m) => m && [m.points, m.items, m.extra_credit, m.comment, m.marker];

@@ -54,6 +54,8 @@ function render() {
   }
   if (byId("cell").value !== question.name) byId("cell").value = question.name;
   showQuestion(question);
+  const labels = question.rows.map((row) => row.label).sort();
+  fill(byId("students"), labels, () => labels.map((value) => element("option", { value })));
   if (!open) return panel.show(question, null);
 
   const stack = stacks.find((each) => each.some((row) => row.student === open.rows[0].student)) ?? [];
@@ -67,7 +69,7 @@ function render() {
   byId("outdated").hidden = isCurrent;
   byId("place").textContent = stack.length ? `${stacks.indexOf(stack) + 1} of ${stacks.length}` : "";
   const twin = rows.find((row) => row.key === open.rows[0].key && row.mark && !row.left)?.mark;
-  panel.show(open.question, open.rows[0], marker, twin);
+  panel.show(open.question, open.rows[0], { marker, twin, comments: everyone.comments });
 }
 
 function cellOptions(cells) {
@@ -81,8 +83,6 @@ function renderNames() {
   const hidden = byId("hide-names").checked;
   document.body.classList.toggle("anonymous", hidden);
   localStorage["wordvec-hide-names"] = hidden;
-  const labels = everyone.question?.rows.map((row) => row.label).sort() ?? [];
-  fill(byId("students"), labels, () => labels.map((value) => element("option", { value })));
   const { stack = [], rows = [] } = open ?? {};
   byId("who").textContent = stack.length === 1 && !hidden ? stack[0].label : "";
   byId("members").hidden = stack.length < 2;
@@ -111,7 +111,7 @@ async function openAnswer(student, alone = false) {
   if (mine !== movement) return;
   if (work.subject !== rows[0].subject) return openCell(question.name, student); // just resubmitted
   open = { question, stack, rows };
-  showWork(work, rows[0]);
+  showWork(work, rows[0], question.name);
   byId("work").scrollTop = 0;
   renderNames();
   render();
@@ -151,7 +151,7 @@ async function openCell(cell, student = "") {
   history.replaceState(null, "", `#${cell}`);
   const theirs = rows.find((row) => row.student === student);
   render();
-  await openAnswer((theirs ?? rows.find((row) => row.left) ?? rows[0])?.student, Boolean(theirs) && question.is_task);
+  await openAnswer((theirs ?? rows.find((row) => row.left) ?? rows[0])?.student, Boolean(theirs));
 }
 
 // What is typed is saved before anything moves, and what cannot be saved stops the move.

@@ -28,7 +28,7 @@ export class MarkPanel {
   }
 
   // `twin` is the mark of an identical answer. With no `row`, there is nothing to mark.
-  show(question, row, marker, twin) {
+  show(question, row, { marker, twin, comments } = {}) {
     if (!row) {
       this.#overruled = null;
       this.#open = null;
@@ -42,7 +42,7 @@ export class MarkPanel {
     const offer = isOld ? row.mark : row.left && !row.mark && twin;
     const others = row.standing.filter((m) => m.marker !== marker || row.doubt === "marks-differ");
     const locked = others.length > 0 && JSON.stringify(row.standing) !== this.#overruled;
-    this.#open = { question, row, mark, offer, locked };
+    this.#open = { question, row, mark, offer, locked, comments };
     this.#render();
   }
 
@@ -174,7 +174,7 @@ export class MarkPanel {
     if (!this.#open) return;
     const own = byId("comment").value;
     const fits = (text) => !own.includes(text) && text.toLowerCase().includes(this.#search());
-    const comments = this.#open.question.comments.filter(fits).slice(0, COMMENTS_SHOWN);
+    const comments = this.#open.comments.filter(fits).slice(0, COMMENTS_SHOWN);
     fill(byId("comments"), comments, () => comments.map((text) => button(() => this.#reuse(text), text)));
   }
 

@@ -13,7 +13,8 @@ export function fetchWork(cell, row) {
   fetched.delete(key);
   fetched.set(key, work);
   if (fetched.size > KEPT) fetched.delete(fetched.keys().next().value);
-  work.catch(() => fetched.delete(key));
+  const forget = () => fetched.delete(key);
+  work.then(({ subject }) => subject === row.subject || forget(), forget);
   return work;
 }
 
@@ -24,7 +25,7 @@ export function showQuestion({ wording, model, is_task: isTask }) {
   byId("wording-box").hidden = byId("model-box").hidden = isTask;
 }
 
-export function showWork(work, row) {
+export function showWork(work, row, cell) {
   pdfAddresses.forEach(URL.revokeObjectURL);
   pdfAddresses = [];
   const nothing = row.blank ? "Blank. It has 0 points, and needs no mark." : "The answer cell is blank.";
@@ -38,6 +39,8 @@ export function showWork(work, row) {
   byId("shown").replaceChildren(...parts.filter(Boolean));
   const files = work.code.map((file) => [element("h3", {}, file.name), html(file.html)]);
   byId("code").replaceChildren(...files.flat());
+  const task = [...byId("code").querySelectorAll(".nf")].find((name) => name.textContent === cell);
+  task?.closest("#code > div").scrollTo(0, task.offsetTop - 8);
 }
 
 export function showNoWork(message) {
