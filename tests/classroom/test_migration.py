@@ -1,9 +1,10 @@
-"""Run folders that earlier releases wrote, in format 1, open whole. Never make the samples again.
+"""Run folders that earlier releases wrote open whole. Never make the samples again.
 
 `run-format-1` is from 0.1.0: submissions made by `sample-class`, a Canvas sheet and a deadlines
 file, with marks and comments. `term-0.2.0` has two Moodle zips, emailed work, a mark on a replaced
 answer, an overruled task and an export. Both are on the tests' seed, and the path to the deadlines
-was made relative.
+was made relative. `term-0.4.0` is in format 2. It has two Moodle zips, a mark on a replaced answer,
+an overruled task, an export, and a mark that is only in nbgrader's gradebook.
 """
 
 import json
@@ -12,17 +13,16 @@ import tarfile
 from dataclasses import replace
 from pathlib import Path
 
-import nbformat
 import pytest
 from nbgrader.api import Gradebook
 
 from support.classroom import Term, contents_of, read_csv, scoring
 from support.kills import killed_at_each_step
+from support.review import Tab
 from support.sheets import moodle_file, moodle_id, moodle_sheet
 from support.uploads import MODULE, A
 from wordvec_autograder.course import Course
 from wordvec_autograder.frontends import commands
-from wordvec_autograder.frontends.nbgrader_plugins.formgrader.marker_view import MarkerView
 from wordvec_autograder.frontends.updating import Machines
 from wordvec_autograder.gradebook.run_folder import gradebook_url
 from wordvec_autograder.grading import pools
@@ -58,11 +58,11 @@ def files(folder):
 
 
 def markers_page(term, student):
-    folder = term.out / "autograded" / student / A
-    resources = {"assignment_id": A, "student": student, "metadata": {"path": str(folder)}}
-    view = MarkerView(record_directory=str(term.out))
-    shown, _ = view.preprocess(nbformat.read(folder / f"{A}.ipynb", 4), resources)
-    return "\n".join(cell.source for cell in shown.cells)
+    tab = Tab(term.out, "onlooker")
+    shown = tab.work(student)
+    return " ".join(
+        [tab.question["wording"], tab.question["model"], shown["answer"], shown["code"][0]["html"]]
+    )
 
 
 def assert_whole(term):
@@ -77,7 +77,7 @@ def assert_whole(term):
     assert COMMENT in feedback and ANSWER in feedback and "<svg" in feedback
     assert "20 points off" in (term.out / "report.html").read_text()
     page = markers_page(term, "two-days-late")
-    assert ANSWER in page and "one_hot" in page and "Model answer" in page
+    assert ANSWER in page and "one_hot" in page and "Rubric" in page
     with Gradebook(gradebook_url(term.out)) as gradebook:
         assert gradebook.find_submission(A, "two-days-late").score == 99.5
 
@@ -121,6 +121,17 @@ def test_a_resubmission_at_the_first_run_after_it_needs_a_new_time(second, term,
     second.run({moodle_file(13): scoring(37)}, day=1)
     second.mark(OVERRULED, {list(second.rows[OVERRULED])[-2]: None})
     assert second.totals[OVERRULED] == total
+
+
+def test_a_folder_of_format_2_opens_whole_and_can_be_marked_by_rubric(tmp_path, monkeypatch):
+    term = unpacked("term-0.4.0", tmp_path, monkeypatch)
+    totals = {RESENT: "changed-since-marked", EMAILED: 97.5, OVERRULED: 5.5, ABSENT: 0}
+    assert term.totals == totals
+    assert COMMENT in term.command("history", RESENT)
+    tab = Tab(term.out, "first-marker")
+    assert tab.work(RESENT)["changes"]["html"].endswith("again</ins>")
+    tab.mark(EMAILED, ticks=[0, 1], overrule=True)
+    assert term.totals == totals | {EMAILED: 96}
 
 
 def test_a_migration_that_is_killed_at_any_step_loses_nothing(second):

@@ -6,6 +6,8 @@ Each test of the second half is named for something that goes wrong in stock nbg
 import contextlib
 import json
 import shutil
+import socket
+import subprocess
 import sys
 import tarfile
 from datetime import UTC, datetime, timedelta
@@ -434,3 +436,53 @@ def test_refusing_to_run_unconfined_is_no_hook_that_can_be_swallowed(cycle, monk
 def test_another_seed_is_refused(cycle, monkeypatch, tmp_path):
     monkeypatch.setenv("WORDVEC_SEED_FILE", str(tmp_path / "other"))
     assert nbgrader(cycle.course, "autograde", A) == 1
+
+
+@pytest.fixture
+def formgrader(course):
+    """Its address, on a course where two answers have changed since they were marked."""
+    for attachment, answer in enumerate(
+        ["At first.", "Since $a < b$ <script>window.ran = 1</script>"], 1
+    ):
+        zip_collect(course, {f"resent_11_{attachment}_{A}.zip": scoring(40, answer)})
+        autograded(course)
+        if attachment == 1:
+            mark(course.db, "resent_11", dict.fromkeys(list(questions())[1:], 1))
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    options = [f"--port={port}", "--ip=127.0.0.1", "--allow-root", "--IdentityProvider.token=test"]
+    command = [sys.executable, "-m", "jupyter_server", *options]
+    with subprocess.Popen(command, cwd=course.course, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            next(line for line in server.stderr if "Use Control-C" in line)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            server.kill()
+
+
+@pytest.mark.browser
+def test_a_mark_in_formgrader_is_in_the_record_as_soon_as_it_is_saved(course, formgrader, browser):
+    tab = browser.new_page(viewport={"width": 1400, "height": 900})
+    tab.set_default_timeout(90_000)
+    tab.route(lambda address: not address.startswith(formgrader), lambda route: route.abort())
+    tab.goto(f"{formgrader}/lab?token=test", wait_until="commit")
+    tab.goto(f"{formgrader}/formgrader/gradebook/{A}/{A}")
+    tab.get_by_text("Submission #1").click()
+    tab.wait_for_url("**/submissions/*/*")
+    tab.wait_for_function(
+        "formgrader.loaded && formgrader.grades.loaded && formgrader.comments.loaded"
+    )
+    question = next(iter(questions()))
+    answer = tab.locator(".nbgrader_cell", has=tab.locator(f"#{question}"))
+    assert "# scores 40" in tab.locator("#module").inner_text()
+    assert "Rubric" in tab.locator(".rubric").first.inner_text()
+    assert answer.locator("math").count() == 1 and tab.evaluate("window.ran") is None
+    with tab.expect_response(lambda response: response.request.method == "PUT"):
+        tab.fill(f"#{question}", "1.5")
+        tab.locator(f"#{question}").blur()
+    for _ in range(2):
+        with tab.expect_response(lambda response: response.request.method == "PUT"):
+            tab.get_by_role("button", name="Resolve").first.click()
+    tab.close()
+    (course.course / "gradebook.db").unlink()
+    assert autograded(course) == {"resent_11": 43.5}

@@ -9,6 +9,7 @@ import signal
 import socket
 import threading
 import webbrowser
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -27,8 +28,8 @@ _STATIC = Path(__file__).with_name("static")
 _PORTS_TRIED = 50
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-    "connect-src 'self'; img-src data:; frame-src blob:; object-src blob:; base-uri 'none'; "
-    "form-action 'none'; frame-ancestors 'none'",
+    "style-src-attr 'unsafe-inline'; connect-src 'self'; img-src data:; frame-src blob:; "
+    "object-src blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "Referrer-Policy": "no-referrer",  # the address holds the token
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
@@ -110,6 +111,8 @@ def serve(marking: Marking, marker: str, port: int, browser: bool) -> None:
     token = _token(marking.run.path)
     shared = {"marking": marking, "marker": marker, "token": token}
     routes: list[Any] = [("/", _Page, shared), (r"/api/(\w+)", _Api, shared)]
+    templates = files("wordvec_autograder.reports") / "templates"
+    routes.append((r"/(markup\.css)", web.StaticFileHandler, {"path": templates}))
     app = web.Application(routes, static_path=_STATIC)
     logging.getLogger("tornado.access").disabled = True  # it would print the token at each retry
     sockets = _listen(port)

@@ -2,6 +2,7 @@
 so a rubric cannot find its way into a student's feedback."""
 
 from collections.abc import Iterator
+from importlib.resources import files
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,6 @@ from traitlets.config import Config
 from wordvec.workspace import MODULES, module_file
 from wordvec_autograder.course.release.notebooks import is_test
 from wordvec_autograder.frontends.nbgrader_plugins.formgrader.saving import record_in, remember_page
-from wordvec_autograder.gradebook.record import Record
 from wordvec_autograder.gradebook.rubrics import model_answer
 from wordvec_autograder.gradebook.spec import read_spec
 from wordvec_autograder.reports.documents import shown_document
@@ -35,27 +35,30 @@ _QUESTION = '<div class="question">{}</div>'
 _NO_MATHJAX = """<script>
 window.MathJax ??= {Hub: {Startup: {signal: {Interest: (listener) => listener("End")}}}};
 </script>"""
-_STYLE = Path(__file__).with_name("marker_view.css")
+_STYLES = (
+    Path(__file__).with_name("marker_view.css"),
+    files("wordvec_autograder.reports") / "templates/markup.css",
+)
 
 
-def show_marker_view(c: Config, record: Path) -> None:
-    """`record` is the record's folder; in a course, the folder of each assignment's."""
+def show_marker_view(c: Config, records: Path) -> None:
+    """`records` holds each assignment's record."""
     c.HTMLExporter.preprocessors = [f"{MarkerView.__module__}.{MarkerView.__name__}"]
     c.HTMLExporter.template_file = "marker.html.j2"
     c.HTMLExporter.extra_template_paths = [str(Path(__file__).parent)]
-    c.MarkerView.record_directory = str(record)
+    c.MarkerView.record_directory = str(records)
 
 
 class MarkerView(Preprocessor):
     """Questions, answers and rubrics first, then the tasks, with the module beside them."""
 
-    record_directory = Unicode(help="A record's folder, or the one above it.").tag(config=True)
+    record_directory = Unicode(help="It holds each assignment's record.").tag(config=True)
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         assignment, top = resources.get("assignment_id"), Path(self.record_directory)
         if assignment not in MODULES:
             return nb, resources
-        record = top if Record.exists(top) else top / assignment
+        record = top / assignment
         if FOR_MARKER not in nb.metadata:
             nb.cells = [
                 _html(Markup(_NOTE).format("Run `nbgrader autograde` once, to upgrade this."))
@@ -105,7 +108,9 @@ def _one_block(markup: Markup) -> str:
 def _module_panel(module: Path) -> Markup:
     text = module.read_text("utf-8-sig", "replace") if module.is_file() else "# Not submitted."
     formatter = HtmlFormatter(cssclass="student-code", linenos="inline")
-    style = _STYLE.read_text() + formatter.get_style_defs(".student-code")
+    style = "".join(file.read_text() for file in _STYLES) + formatter.get_style_defs(
+        ".student-code"
+    )
     return Markup('<style>{}</style><aside id="module"><h4>{}</h4>{}</aside>').format(
         Markup(style), module.name, Markup(highlight(text, PythonLexer(stripnl=False), formatter))
     )
