@@ -1,5 +1,7 @@
 """The class report, as a reader sees it."""
 
+import re
+
 import pytest
 from bs4 import BeautifulSoup
 
@@ -17,6 +19,7 @@ from support.uploads import (
 )
 from wordvec.checks.runner import PartResult
 from wordvec.checks.tasks import Hint, load_assignment
+from wordvec_autograder.reports.class_report import NOT_TOPICS
 
 TASKS = load_assignment(A).tasks
 FIRST, SECOND = list(TASKS.values())[:2]
@@ -64,6 +67,33 @@ def test_the_report_counts_scores_tasks_and_mistakes(run):
     commonest = words(report.select_one("section"))
     assert commonest.startswith("Counted twice 3 students")
     assert HINT.name == "counted-twice" and f"Teach again: {SECOND.section}" in commonest
+
+
+def failing_with(name, hint):
+    return student(name, result=outcome([FIRST.name], PartResult("part", "failed", "No.", hint)))
+
+
+def test_every_mistake_is_listed_with_everyone_who_made_it(tmp_path):
+    rare = [failing_with(f"rare-{n}", Hint(f"slip-{n}", "Look.")) for n in range(11)]
+    common = [failing_with(f"common-{n}", HINT) for n in range(5)]
+    mistakes = page(make_run(tmp_path, *rare, *common)).select("#mistakes section")
+    assert [len(mistake.select("a")) for mistake in mistakes] == [5] + [1] * 11
+
+
+def test_code_that_gave_no_answer_is_counted_but_is_no_topic(tmp_path):
+    stopped = [failing_with(name, Hint(name, "Look.")) for name in NOT_TOPICS]
+    report = page(make_run(tmp_path, *stopped, failing_with("raises", None)))
+    assert "Teach again:" not in words(report) and not report.select("#mistakes section")
+    assert {words(link) for link in report.select("#breakdowns a")} == {*NOT_TOPICS, "raises"}
+
+
+def test_each_hint_of_the_confinement_is_no_topic(repo):
+    def hints(pattern):
+        text = "".join(file.read_text() for file in repo.glob(pattern))
+        return set(re.findall(r'Hint\(\s*"([\w-]+)"', text))
+
+    everywhere = hints("autograder/src/**/*.py") | hints("src/wordvec/checks/*.py")
+    assert set() < hints("autograder/src/*/grading/confinement/*.py") < NOT_TOPICS < everywhere
 
 
 def test_the_report_says_who_needs_attention(run):

@@ -20,7 +20,7 @@ from wordvec_autograder.frontends.updating import (
 )
 from wordvec_autograder.gradebook import decisions
 from wordvec_autograder.gradebook.deadlines import read_deadline
-from wordvec_autograder.gradebook.facts import Choice, Facts, Upload
+from wordvec_autograder.gradebook.facts import Choice, EarlierRun, Facts, Upload
 from wordvec_autograder.gradebook.grades import ClassGrades
 from wordvec_autograder.gradebook.holds import Reason
 from wordvec_autograder.gradebook.identity import Class
@@ -31,7 +31,10 @@ from wordvec_autograder.gradebook.run_folder import locked
 from wordvec_autograder.gradebook.spec import course_notebook
 from wordvec_autograder.reports import lms_export
 from wordvec_autograder.reports.publish import publish
+from wordvec_autograder.reports.similarity.comparison import compare
+from wordvec_autograder.reports.similarity.earlier import earlier_modules, read_facts
 from wordvec_autograder.submissions.classes import open_class
+from wordvec_autograder.submissions.uploads import printable
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ class Summary:
     uploads: set[int] = field(default_factory=set)
     """Those that were in the download just read."""
     exported: lms_export.Exported | None = None
+    similar_pairs: int = 0
 
 
 @contextmanager
@@ -92,11 +96,14 @@ def finish(update: Update, grades: ClassGrades | None = None) -> Summary:
     """Write the views."""
     grades = grades or graded_if_possible(update)
     notices = update.all_notices(grades)
+    summary = Summary(grades, notices, len(update.graded_now), len(update.graded_now))
     if update.run.facts.setup.stock_cycle:
         notices.append("`nbgrader autograde` now brings nbgrader's own files up to date.")
-    else:
-        publish(update.run, grades, notices)
-    return Summary(grades, notices, len(update.graded_now), len(update.graded_now))
+        return summary
+    similar = compare(update.run, grades, update.course)
+    notices += similar.notices
+    publish(update.run, grades, similar, notices)
+    return replace(summary, similar_pairs=len(similar.pairs))
 
 
 def grade_class(
@@ -108,6 +115,7 @@ def grade_class(
     deadlines: Path | None = None,
     machines: Machines | None = None,
     id_column: str | None = None,
+    earlier: Sequence[Path] = (),
 ) -> Summary:
     # What can be refused is refused before anything is changed.
     machines = machines or Machines()
@@ -115,6 +123,7 @@ def grade_class(
     if deadlines:
         read_deadline(deadlines, assignment)
     sheets = read_rosters(rosters, id_column)
+    _refuse_bad_earlier(earlier, out, assignment)
     with open_class(submissions, assignment, is_student=lambda name: True):
         _refuse_bad_output(out, submissions)
     if not machines.scheduler:
@@ -133,6 +142,10 @@ def grade_class(
         update.notices += found.record.notices
         update.expect_same_seed()
         update.deadline = update.run.read_deadline()  # here a slip in it is an error
+        known = {fact.path for fact in update.run.facts.of(EarlierRun)}
+        for path in dict.fromkeys(str(folder.resolve()) for folder in earlier):
+            if path not in known:
+                update.run.record.append(EarlierRun(path))
         before = update.grades().by_id if update.run.facts.of(Upload) else {}
         uploads = update.read_class(submissions, sheets)
         summary = regrade(update, machines)
@@ -193,6 +206,22 @@ def _settle_for(update: Update, sender: str) -> None:
         own = [a for a in grade.student.attempts if a.sender == sender and not a.withdrawn]
         if len(own) == 1 and any(hold.reason is Reason.UNCLEAR_ATTEMPT for hold in grade.holds):
             update.run.append_if_changed(Choice(own[0].number))
+
+
+def _refuse_bad_earlier(folders: Sequence[Path], out: Path, assignment: str) -> None:
+    """One that is remembered may have gone since. That must not stop the same command again."""
+    facts = read_facts(out) if folders else None
+    known = {fact.path for fact in facts.of(EarlierRun)} if facts else set()
+    for folder in map(Path.resolve, folders):
+        if out.resolve().is_relative_to(folder):
+            raise WordvecError(
+                f"--earlier is for another term's run, which is never changed, but --out is in "
+                f"{folder}. Name another folder."
+            )
+        if printable(str(folder)) != str(folder):
+            raise WordvecError(f"{printable(str(folder))} has a name that cannot be recorded.")
+        if str(folder) not in known:
+            earlier_modules(folder, assignment)
 
 
 def _refuse_bad_output(out: Path, submissions: Path) -> None:

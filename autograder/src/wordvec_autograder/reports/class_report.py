@@ -11,10 +11,21 @@ from wordvec_autograder.gradebook.spec import AssignmentSpec
 from wordvec_autograder.reports.contents import Contents
 from wordvec_autograder.reports.feedback import common_failure
 from wordvec_autograder.reports.pages import STATUS_WORDS, duration, template
+from wordvec_autograder.reports.similarity.comparison import Comparison
+from wordvec_autograder.reports.similarity.side_by_side import panels
 from wordvec_autograder.submissions.tables import number
 
 _BINS = 10
-_MISTAKES_SHOWN = 8
+NOT_TOPICS = {
+    *("does-not-load", "missing-function", "changed-signature"),
+    *("returns-none", "wrong-type", "unusable-result"),
+    *("crashes", "exits", "garbled-reply", "blocked", "too-many-resources"),
+    *("too-slow", "out-of-time", "too-much-memory"),
+}
+"""Hints for code that gave no answer to judge. No chapter is to blame for those."""
+_UNDIAGNOSED = Hint(
+    "no-known-cause", "An exception, or a wrong answer that no hint fits. The feedback has each."
+)
 _STRUGGLING = "Under half of the automatic points"
 _LATE = "Late"
 _NOTES = "Notes on the upload"
@@ -29,7 +40,9 @@ _GROUPS = (
 
 @dataclass
 class Mistake:
-    hint: Hint
+    name: str
+    texts: Counter[str] = field(default_factory=Counter)
+    """A hint's words can differ between tasks, and between students."""
     students: list[str] = field(default_factory=list)
     tasks: Counter[str] = field(default_factory=Counter)
 
@@ -72,26 +85,34 @@ class Report:
         everywhere = common_failure(contents.outcome)
         found: dict[str, tuple[Hint, str]] = {}
         for task in contents.outcome.tasks:
-            for part in task.parts:
-                if part.status == "failed" and part.hint:
-                    found.setdefault(part.hint.name, (part.hint, "" if everywhere else task.name))
+            failed = [part for part in task.parts if part.status == "failed"]
+            hints = [part.hint for part in failed if part.hint]
+            if failed and not hints and not task.root_causes:
+                hints = [_UNDIAGNOSED]
+            for hint in hints:
+                found.setdefault(hint.name, (hint, "" if everywhere else task.name))
         for name, (hint, task_name) in found.items():
-            mistake = self.mistakes.setdefault(name, Mistake(hint))
+            mistake = self.mistakes.setdefault(name, Mistake(name))
+            mistake.texts[hint.text] += 1
             mistake.students.append(contents.grade.person.student)
             mistake.tasks.update(filter(None, [task_name]))
 
-    def page(self, notices: list[str]) -> str:
+    def page(self, similar: Comparison, notices: list[str]) -> str:
         step = (self.spec.automatic or 1) / _BINS
         bins = Counter(min(int(score / step + 1e-9), _BINS - 1) for score in self.scores)
         several = len(self.scores) > 1
-        ranked = sorted(self.mistakes.values(), key=lambda m: (-len(m.students), m.hint.name))
+        ranked = sorted(self.mistakes.values(), key=lambda m: (-len(m.students), m.name))
+        others = {*NOT_TOPICS, _UNDIAGNOSED.name}
         return template("report.html").render(
             r=self,
             notices=notices,
             bins=[(100 * i // _BINS, 100 * (i + 1) // _BINS, bins[i]) for i in range(_BINS)],
             quartiles=statistics.quantiles(self.scores, method="inclusive") if several else None,
             median=statistics.median(self.scores) if self.scores else None,
-            mistakes=ranked[:_MISTAKES_SHOWN],
+            mistakes=[mistake for mistake in ranked if mistake.name not in others],
+            breakdowns=[mistake for mistake in ranked if mistake.name in others],
+            similar=similar,
+            panels=panels(similar.pairs),
             ungraded=self.statuses.total() - self.statuses["graded"] - self.statuses["missing"],
             open_groups=_GROUPS[: _GROUPS.index(_STRUGGLING) + 1],
         )

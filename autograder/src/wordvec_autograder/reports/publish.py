@@ -13,6 +13,7 @@ from wordvec_autograder.reports.contents import read_contents
 from wordvec_autograder.reports.feedback import write_feedback
 from wordvec_autograder.reports.graded_notebook import write_graded_folder
 from wordvec_autograder.reports.nbgrader_gradebook import is_markable, write_gradebook
+from wordvec_autograder.reports.similarity.comparison import Comparison
 from wordvec_autograder.submissions.tables import write_table
 
 
@@ -27,8 +28,8 @@ def _write_nbgrader_files(run: RunFolder, grades: ClassGrades) -> None:
     write_gradebook(run.db_url, grades)
 
 
-def publish(run: RunFolder, grades: ClassGrades, notices: list[str]) -> None:
-    """Those, and grades.csv, the feedback and the report."""
+def publish(run: RunFolder, grades: ClassGrades, similar: Comparison, notices: list[str]) -> None:
+    """Those, and grades.csv, similar.csv, the feedback and the report."""
     _write_nbgrader_files(run, grades)
     spec, rows = grades.spec, grades.rows
     report = Report(spec, run.path)
@@ -40,7 +41,8 @@ def publish(run: RunFolder, grades: ClassGrades, notices: list[str]) -> None:
         run.feedback_file(student).unlink(missing_ok=True)
         shutil.rmtree(run.graded_folder(student).parent, ignore_errors=True)
     write_table(run.path / "grades.csv", grades_csv.table(spec, rows), encoding="utf-8-sig")
-    atomic_write(run.path / "report.html", report.page(notices).encode(errors="replace"))
+    write_table(run.path / "similar.csv", similar.table(), encoding="utf-8-sig")
+    atomic_write(run.path / "report.html", report.page(similar, notices).encode(errors="replace"))
 
 
 def former_ids(run: RunFolder, grades: ClassGrades) -> set[str]:

@@ -19,6 +19,7 @@ lazy from wordvec_autograder.gradebook.attempts import is_later
 lazy from wordvec_autograder.gradebook.grades import NOT_LISTED, StudentGrade
 lazy from wordvec_autograder.gradebook.holds import Reason
 lazy from wordvec_autograder.reports.lms_export import ExportOptions
+lazy from wordvec_autograder.reports.pages import count
 
 WorkersOption = Annotated[
     int | None, typer.Option(min=1, help="Submissions at a time. Default: one per core.")
@@ -48,6 +49,12 @@ def run(
         str | None, typer.Option(metavar="HEADING", help="The roster's column of student ids.")
     ] = None,
     deadlines: DeadlinesOption = None,
+    earlier: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="DIR", help="Look for copies of this earlier run's work. Can be repeated."
+        ),
+    ] = None,
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
     trust_submissions: TrustOption = False,
@@ -55,7 +62,15 @@ def run(
     """Grade a class. Run it again to grade only what has changed."""
     machines = Machines(workers, scheduler, trust_submissions)
     summary = commands.grade_class(
-        Course.find(), assignment, submissions, out, roster or (), deadlines, machines, id_column
+        Course.find(),
+        assignment,
+        submissions,
+        out,
+        roster or (),
+        deadlines,
+        machines,
+        id_column,
+        earlier or (),
     )
     _print_counts(summary)
     remarks = defaultdict(list)
@@ -161,6 +176,7 @@ def _print_outputs(summary: commands.Summary, folder: Path) -> None:
         print(f"Grades:   {folder / 'grades.csv'}")
         print(f"Report:   {folder / 'report.html'}")
         print(f"Feedback: {folder / 'feedback'}")
+        print(f"Similar:  {folder / 'similar.csv'} ({count(summary.similar_pairs, 'pair')})")
     _print_holds(summary, folder)
 
 
