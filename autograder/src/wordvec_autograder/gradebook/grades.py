@@ -4,6 +4,7 @@ It writes nothing, and reads nothing but its arguments. Every output of every fr
 from what it returns.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Container
 from dataclasses import dataclass, field, replace
@@ -38,6 +39,11 @@ class StudentGrade:
     time: datetime | None = None
     extension: timedelta | None = None
     seconds_late: float = 0
+    days_late: int = 0
+    """Days begun after the grace and any extension, before late days are spent."""
+    late_days_used: int = 0
+    late_days_left: int | None = None
+    """After this assignment. None when the course gives none."""
     penalty: float = 0
     holds: list[Hold] = field(default_factory=list)
 
@@ -257,6 +263,7 @@ def _apply_deadline(
             time=handed.time,
             extension=extension,
             seconds_late=late,
+            days_late=math.ceil(late / 86_400),
             penalty=penalty,
             holds=sorted([*grade.holds, *filter(None, holds)], key=_is_provisional),
         )
