@@ -160,7 +160,7 @@ def test_everyone_on_a_roster_has_a_row_however_it_was_saved(term, roster):
 @pytest.mark.parametrize(
     ("roster", "words"),
     [
-        ("student\nzoë\n".encode("cp1252"), "CSV UTF-8"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(99), "CSV UTF-8"),
         ("student\none\nOne\n", "2 times"),
         ("colour\nred\n", "no header"),
         ("student\n", "no students"),

@@ -108,7 +108,7 @@ def export(run: RunFolder, grades: ClassGrades, sheet: Sheet, options: ExportOpt
     ):
         for name, student in result.pages.items():
             out.writestr(name, as_file_named(name, run.feedback_file(student).read_text()))
-    delimiter = table.delimiter if table.delimiter in lms.DELIMITERS else lms.DELIMITERS[0]
+    delimiter = table.delimiter if table.delimiter in [*lms.DELIMITERS] else lms.DELIMITERS[0]
     write_table(
         sheet_file, lms.for_import(replace(table, rows=rows), sheet.column), delimiter, lms.ENCODING
     )

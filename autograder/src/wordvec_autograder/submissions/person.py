@@ -15,7 +15,7 @@ class Person:
     """Safe as a file name and as an nbgrader id."""
     name: str = ""
     lms_ids: dict[str, str] = field(default_factory=dict)
-    """By LMS, such as {"canvas": "4117"}."""
+    """By who issued them, such as {"canvas": "4117"}. Two that differ are two people."""
     aliases: tuple[str, ...] = ()
     """Logins, email addresses and student numbers, any of which may name their folder."""
     group: str = ""

@@ -1,18 +1,29 @@
-"""CSV files: read as spreadsheets save them, and written so that no formula starts."""
+"""Tables: read as spreadsheets save them, and written so that no formula starts."""
 
 import csv
+import functools
 import io
 import re
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from unicodedata import normalize
 
+lazy import chardet
+
 from wordvec.errors import WordvecError
 from wordvec.files import replacing
+from wordvec_autograder.submissions.workbooks import MAX_CELLS, read_workbook, too_many_cells
 
 MAX_TABLE_BYTES = 20_000_000
+ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d{1,3}")
 _TITLE_ROWS = 20
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
+# Plain text says nothing of the encoding, and would drown a few names. Pairs keep UTF-16 in step.
+_PLAIN_RUN = re.compile(rb"(?<=[\t-~]{2})(?:[\t-~]{2}(?=[\t-~]{2}))++")
+_LAST_LINE = "\0"
 
 
 @dataclass(frozen=True)
@@ -22,56 +33,165 @@ class Table:
     rows: list[list[str]]
     """The rows below the header that hold a letter or a digit, each as long as the header."""
     delimiter: str
+    """Empty for a workbook."""
+    places: list[str] = field(default_factory=list)
+    """Where each row is, as a spreadsheet numbers it."""
+    overlong: frozenset[str] = frozenset()
+    """The places of the CSV rows that had more cells than the header."""
+
+    def columns(self, *names: str) -> list[int]:
+        """The positions of these headings in their order, whatever their case and spacing."""
+        return _positions(tuple(self.header), names)
 
     def column(self, *names: str) -> int | None:
-        """The position of the first of these headings, whatever its case and spacing."""
-        keys = [heading_key(cell) for cell in self.header]
-        return next((keys.index(key) for key in map(heading_key, names) if key in keys), None)
+        return next(iter(self.columns(*names)), None)
 
     def cell(self, row: list[str], *names: str) -> str:
         column = self.column(*names)
         return "" if column is None else tidy(row[column])
+
+    def ids(self, row: list[str], *names: str) -> list[str]:
+        """The cell under each of these headings. One that has lost digits is refused."""
+        cells = {self.header[index]: unguarded(tidy(row[index])) for index in self.columns(*names)}
+        for heading, cell in cells.items():
+            if ROUNDED_ID.fullmatch(cell):
+                place = self.places[self.rows.index(row)]
+                raise WordvecError(f"{self.path}, {place}, {tidy(heading)}: {rounded_id(cell)}")
+        return list(cells.values())
+
+
+def rounded_id(cell: str) -> str:
+    return (
+        f"{cell} is an id that Excel has rounded to scientific notation, so its digits are lost. "
+        "Use the file as it came, or format the column as Text and enter the ids again."
+    )
 
 
 def tidy(cell: str) -> str:
     return " ".join(normalize("NFC", cell).split())
 
 
+def unguarded(cell: str) -> str:
+    """An id without the apostrophe, or the `="..."`, that keeps it text in a spreadsheet."""
+    return re.sub(r'^="(.*)"$|^\'', r"\1", cell)
+
+
 def heading_key(heading: str) -> str:
     return re.sub(r"[\W_]+", "", heading).casefold()
 
 
-def read_table(path: Path, recognize: Callable[[Table], bool], expected: str) -> Table:
-    """The table in `path`, from the first row that `recognize` accepts as its header."""
-    if path.stat().st_size > MAX_TABLE_BYTES:
-        raise WordvecError(f"{path} is over {MAX_TABLE_BYTES // 10**6} MB. Is it the right file?")
-    try:
-        text = path.read_bytes().decode("utf-8-sig")
-        readings = {d: list(csv.reader(io.StringIO(text, newline=""), delimiter=d)) for d in ",;\t"}
-    except UnicodeDecodeError as error:
-        raise WordvecError(
-            f"{path} is not UTF-8 text. In Excel, save it as “CSV UTF-8”, or use the file as the "
-            "LMS gave it."
-        ) from error
-    except csv.Error as error:
-        raise WordvecError(f"{path} is not CSV ({error}). Save it as “CSV UTF-8”.") from error
+@functools.lru_cache(maxsize=256)
+def _positions(header: tuple[str, ...], names: tuple[str, ...]) -> list[int]:
+    def key(heading: str) -> str:
+        return heading_key(normalize("NFKD", heading)) or heading.strip()
 
+    places: dict[str, int] = {}
+    for index, heading in enumerate(header):
+        places.setdefault(key(heading), index)
+        # One in two scripts, such as "学号 (Student ID)", is known by either.
+        if re.search(r"[\u0400-\ud7af]", heading):
+            places.setdefault(key(re.sub("[A-Za-z]", "", heading)), index)
+    return list(dict.fromkeys(places[name] for name in map(key, names) if name in places))
+
+
+def read_table(path: Path, recognize: Callable[[Table], bool], expected: str) -> Table:
+    """The table in a CSV file or a workbook, from the first header that `recognize` accepts."""
+    with path.open("rb") as file:
+        content = file.read(MAX_TABLE_BYTES + 1)
+    if len(content) > MAX_TABLE_BYTES:
+        raise WordvecError(f"{path} is over {MAX_TABLE_BYTES // 10**6} MB. Is it the right file?")
+    if content.startswith(b"PK\3\4"):
+        table = _workbook_table(path, read_workbook(path, content), recognize)
+    else:
+        table = _csv_table(path, _decoded(path, content), recognize)
+    if table is None:
+        raise WordvecError(f"{path} has no header that I know. It should be {expected}.")
+    return table
+
+
+def _decoded(path: Path, content: bytes) -> str:
+    sample = _PLAIN_RUN.sub(b"", content)
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=MAX_TABLE_BYTES)
+    try:
+        return content.decode(found["encoding"] or "")
+    except (UnicodeError, LookupError) as error:
+        raise WordvecError(
+            f"{path} is not .xlsx, or text in UTF-8, UTF-16, GBK or Windows-1252. Save it as "
+            ".xlsx with no password, or as “CSV UTF-8”."
+        ) from error
+
+
+def _csv_table(path: Path, text: str, recognize: Callable[[Table], bool]) -> Table | None:
+    def read(delimiter: str) -> Iterator[list[str]]:
+        return csv.reader(io.StringIO(f"{text}\n{_LAST_LINE}", newline=""), delimiter=delimiter)
+
+    @functools.cache
+    def whole(delimiter: str) -> list[list[str]]:
+        with suppress(csv.Error):
+            rows = list(islice(read(delimiter), MAX_CELLS + 2))
+            if len(rows) > MAX_CELLS:
+                raise too_many_cells(path)
+            if rows.pop() == [_LAST_LINE]:
+                return rows
+        raise WordvecError(
+            f"{path} is not CSV: a quotation mark is never closed, or a cell is far too long. "
+            "Correct it, or save it as “CSV UTF-8”."
+        )
+
+    tops: dict[str, list[list[str]]] = {delimiter: [] for delimiter in ",;\t"}
+    for delimiter, top in tops.items():
+        with suppress(csv.Error):  # under the wrong delimiter, quotes do not pair up
+            top.extend(islice(read(delimiter), _TITLE_ROWS))
     for start in range(_TITLE_ROWS):
         # The right delimiter is the one that cuts the header into the most pieces.
-        delimiter = max(readings, key=lambda d: sum(map(len, readings[d][start : start + 1])))
-        if rows := readings[delimiter][start:]:
-            table = _trimmed(path, rows, delimiter)
-            if recognize(table):
-                return table
-    raise WordvecError(f"{path} has no header that I know. It should be {expected}.")
+        widths = {d: sum(map(len, top[start : start + 1])) for d, top in tops.items()}
+        delimiter = max(widths, key=widths.__getitem__)
+        if widths[delimiter] and recognize(
+            table := _trimmed(path, whole(delimiter), start, delimiter)
+        ):
+            return table
+    return None
 
 
-def _trimmed(path: Path, rows: list[list[str]], delimiter: str) -> Table:
-    named = [i for i, cell in enumerate(rows[0]) if cell.strip()]
-    span = slice(named[0], named[-1] + 1) if named else slice(0)
-    header, *body = ((row + [""] * len(rows[0]))[span] for row in rows)
-    body = [row for row in body if heading_key("".join(row)) and row != header]
-    return Table(path, header, body, delimiter)
+def _workbook_table(
+    path: Path, sheets: dict[str, list[list[str]]], recognize: Callable[[Table], bool]
+) -> Table | None:
+    """Sheets with one header, such as a sheet for each section, are one table."""
+    found = {}
+    for name, rows in sheets.items():
+        tables = (_trimmed(path, rows, start) for start in range(min(_TITLE_ROWS, len(rows))))
+        if table := next(filter(recognize, tables), None):
+            found[name] = table
+    filled = {name: table for name, table in found.items() if table.rows}
+    if len(filled) < 2:
+        return next(iter((filled or found).values()), None)
+    if len({tuple(map(heading_key, table.header)) for table in filled.values()}) > 1:
+        raise WordvecError(
+            f"In {path}, the sheets {', '.join(filled)} have different columns, and each could be "
+            "the table. Hide all but one, or save each as a file of its own."
+        )
+    places: dict[tuple[str, ...], str] = {}
+    for name, table in filled.items():
+        for row, place in zip(table.rows, table.places, strict=True):
+            places.setdefault(tuple(row), f"sheet {name}, {place}")
+    return replace(table, rows=list(map(list, places)), places=list(places.values()))
+
+
+def _trimmed(path: Path, rows: list[list[str]], start: int, delimiter: str = "") -> Table:
+    """The table whose header is at `start`, without its empty rows and outer columns."""
+    top = rows[start] if start < len(rows) else []
+    if not (named := [i for i, cell in enumerate(top) if cell.strip()]):
+        return Table(path, [], [], delimiter)
+    header = top[(span := slice(named[0], named[-1] + 1))]
+    body, overlong = {}, set()
+    for number, row in enumerate(islice(rows, start + 1, None), start + 2):
+        if (cells := row[span]) and re.search(r"[^\W_]", "".join(cells)) and cells != header:
+            body[f"row {number}"] = cells + [""] * (len(header) - len(cells))
+            if delimiter and "".join(row[len(top) :]).strip():
+                overlong.add(f"row {number}")
+            if len(body) * len(header) > MAX_CELLS:
+                raise too_many_cells(path)
+    return Table(path, header, list(body.values()), delimiter, list(body), frozenset(overlong))
 
 
 def as_text(cell: str) -> str:

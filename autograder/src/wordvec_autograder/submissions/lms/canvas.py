@@ -4,11 +4,12 @@ import re
 from collections.abc import Container
 
 from wordvec.errors import WordvecError
+from wordvec_autograder.submissions import headings
 from wordvec_autograder.submissions.lms.formats import (
-    GROUP_HEADINGS,
     Download,
     GradeColumn,
     named_column,
+    with_other_ids,
 )
 from wordvec_autograder.submissions.person import Person, student_id
 from wordvec_autograder.submissions.tables import Table, decimal, heading_key, whole_number
@@ -56,7 +57,7 @@ def recognize(table: Table) -> bool:
 
 def person(table: Table, row: list[str]) -> Person | None:
     """Whose row this is; None for "Points Possible" and its like."""
-    cell = table.cell(row, "ID")
+    [cell] = table.ids(row, "ID")
     name = table.cell(row, "Student") or ", ".join(
         filter(None, (table.cell(row, "LastName"), table.cell(row, "FirstName")))
     )
@@ -65,11 +66,12 @@ def person(table: Table, row: list[str]) -> Person | None:
     if not (user := whole_number(cell)):
         raise WordvecError(
             f"In {table.path}, the ID of {name!r} is {cell!r}, which is not a Canvas id. "
-            "A spreadsheet may have rounded it: export the gradebook again."
+            "Export the gradebook again."
         )
     login = table.cell(row, "SIS Login ID")
-    aliases = (login, login.partition("@")[0], table.cell(row, "SIS User ID"), user)
-    group = table.cell(row, *GROUP_HEADINGS)
+    own = (login, login.partition("@")[0], table.cell(row, "SIS User ID"), user)
+    aliases = with_other_ids(own, table, row)
+    group = table.cell(row, *headings.GROUP)
     return Person(student_id(f"{heading_key(name)}_{user}"), name, {NAME: user}, aliases, group)
 
 

@@ -4,14 +4,9 @@ import re
 from dataclasses import dataclass
 
 from wordvec.errors import WordvecError
+from wordvec_autograder.submissions import headings
 from wordvec_autograder.submissions.person import Person
 from wordvec_autograder.submissions.tables import Table, heading_key
-
-GROUP_HEADINGS = (
-    *("group", "group name", "team", "team name"),
-    *("Gruppe", "groupe", "grupo", "gruppo", "groep", "grupa", "grupp", "ryhmä", "skupina"),
-    *("группа", "小组", "组", "分組", "群組", "グループ", "그룹"),
-)
 
 
 @dataclass(frozen=True)
@@ -36,6 +31,12 @@ class GradeColumn:
     key: str = ""
     """What identifies it from one sheet to the next, in a sheet that has several."""
     decimal_mark: str = "."
+
+
+def with_other_ids(aliases: tuple[str, ...], table: Table, row: list[str]) -> tuple[str, ...]:
+    """`aliases`, and then any other student number or login in the row."""
+    others = table.ids(row, *headings.NUMBER, *headings.LOGIN)
+    return (*aliases, *(other for other in others if other and other not in aliases))
 
 
 def named_column(table: Table, title: str) -> int:

@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from wordvec.errors import WordvecError
+from wordvec_autograder.submissions import headings
 from wordvec_autograder.submissions.lms.formats import (
-    GROUP_HEADINGS,
     Download,
     GradeColumn,
     named_column,
+    with_other_ids,
 )
 from wordvec_autograder.submissions.person import Person, student_id
 from wordvec_autograder.submissions.tables import Table, decimal, tidy
@@ -63,7 +64,7 @@ def recognize(table: Table) -> bool:
         and not _PARTICIPANT.fullmatch(table.header[0])
         and bool(table.rows)
         and all(_PARTICIPANT.fullmatch(row[0]) for row in table.rows)
-        and table.column("student", "student id", "username", "login") != 0
+        and 0 not in table.columns("student", *headings.NUMBER, *headings.LOGIN)
         and bool(_maximum_columns(table))
     )
 
@@ -79,8 +80,8 @@ def person(table: Table, row: list[str]) -> Person | None:
     status, column = table.cell(row, "Status"), time_column(table)
     extension = _EXTENSION.search(status)
     return replace(
-        _person(name, str(int(match[1])), aliases),
-        group=table.cell(row, *GROUP_HEADINGS),
+        _person(name, str(int(match[1])), with_other_ids(aliases, table, row)),
+        group=table.cell(row, *headings.GROUP),
         submitted="" if column is None or status.startswith(_REMOVED) else _time(row[column]),
         extended_to=_time(extension[1]) if extension else "",
     )
