@@ -303,7 +303,7 @@ def test_a_mark_for_an_older_answer_makes_a_hold(marking):
 
 def test_a_typed_sheet_is_for_the_only_answer(marking):
     resubmit(marking, "two")
-    path = marking.file("typed.csv", f"Student;Question;Points\none;Q1;2,5\ntwo;{Q};1\n")
+    path = marking.file("typed.csv", f"Student;Question;Points\none;Q1;2,5\ntwo;{Q};1\nTotal;;3,5")
     assert "several answers" in marking.load(path)
     assert marking.scores == {"one": 2.5, "two": CHANGED}
     resubmit(marking, "one")

@@ -47,6 +47,10 @@ def test_a_roster_reads_the_same_however_it_is_saved(people):
             assert [(p.student, p.name) for p in people(content)] == listed
 
 
+def test_a_title_is_passed_even_if_commas_would_leave_a_quote_open(people):
+    assert people('List\nstudent;name\none;"Ends With,"\n')[0].name == "Ends With,"
+
+
 def test_valid_utf8_is_always_read_as_utf8(people):
     draw = random.Random(13)
     blocks = [(0xC0, 0x17F), (0x410, 0x44F), (0x4E00, 0x9FA5), (0xAC00, 0xD7A3), (0x1F600, 0x1F640)]
@@ -164,7 +168,9 @@ def test_tables_past_the_limits_are_refused(people):
     with pytest.raises(WordvecError, match="unpacks to over 50 MB"):
         people(zipped(parts | {"xl/sharedStrings.xml": bytes(workbooks.MAX_UNPACKED_BYTES)}))
     sheet = "xl/worksheets/sheet1.xml"
-    with pytest.raises(WordvecError, match="2,000,000 cells"):
+    with pytest.raises(WordvecError, match="too many cells"):
         people(zipped(parts | {sheet: parts[sheet].replace(b'<row r="2"', b'<row r="999999999"')}))
-    with pytest.raises(WordvecError, match="2,000,000 cells"):
+    with pytest.raises(WordvecError, match="too many cells"):
         people("student," + "x," * 5000 + "\n" + "one\n" * 5000)
+    with pytest.raises(WordvecError, match="too many cells"):
+        people(zipped(parts | {sheet: b"<c/>" * workbooks.MAX_CELLS}))

@@ -1,6 +1,5 @@
 """The people in a roster, an LMS's sheet of grades, or a table of times."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -55,7 +54,7 @@ def _plain_person(table: Table, row: list[str], chosen: list[str]) -> Person | N
     others = (*ids, *(name.partition("@")[0] for name in ids), row_number)
     aliases += tuple(other for other in dict.fromkeys(others) if other and other not in aliases)
     issued = {"canvas": whole_number(table.cell(row, "canvas user id"))}  # in a group set
-    if re.fullmatch(r"\d{1,4}\.?", row_number) and lasting:
+    if 0 < len(whole_number(row_number.rstrip("."))) < 5 and lasting:
         # Every roster has a number 1, so only this keeps those on two rosters apart.
         kind = "student number" if table.columns(*headings.NUMBER) else "login"
         issued[kind] = whole_number(lasting[0]) or lasting[0].casefold()

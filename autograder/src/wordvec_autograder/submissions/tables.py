@@ -4,7 +4,7 @@ import csv
 import functools
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -23,7 +23,7 @@ _TITLE_ROWS = 20
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
 # Plain text says nothing of the encoding, and would drown a few names. Pairs keep UTF-16 in step.
 _PLAIN_RUN = re.compile(rb"(?<=[\t-~]{2})(?:[\t-~]{2}(?=[\t-~]{2}))++")
-_LAST_LINE = "\0"
+_LAST_LINE = "\0"  # added to the text: a quotation mark that is left open swallows it
 
 
 @dataclass(frozen=True)
@@ -122,33 +122,27 @@ def _decoded(path: Path, content: bytes) -> str:
 
 
 def _csv_table(path: Path, text: str, recognize: Callable[[Table], bool]) -> Table | None:
-    def read(delimiter: str) -> Iterator[list[str]]:
-        return csv.reader(io.StringIO(f"{text}\n{_LAST_LINE}", newline=""), delimiter=delimiter)
-
     @functools.cache
-    def whole(delimiter: str) -> list[list[str]]:
+    def read(delimiter: str, limit: int) -> list[list[str]]:
+        """As far as it can be read: under the wrong delimiter, quotes may not pair up."""
+        lines, rows = io.StringIO(f"{text}\n{_LAST_LINE}", newline=""), list[list[str]]()
         with suppress(csv.Error):
-            rows = list(islice(read(delimiter), MAX_CELLS + 2))
-            if len(rows) > MAX_CELLS:
-                raise too_many_cells(path)
-            if rows.pop() == [_LAST_LINE]:
-                return rows
-        raise WordvecError(
-            f"{path} is not CSV: a quotation mark is never closed, or a cell is far too long. "
-            "Correct it, or save it as “CSV UTF-8”."
-        )
+            rows.extend(islice(csv.reader(lines, delimiter=delimiter), limit))
+        if len(rows) > MAX_CELLS:
+            raise too_many_cells(path)
+        return rows
 
-    tops: dict[str, list[list[str]]] = {delimiter: [] for delimiter in ",;\t"}
-    for delimiter, top in tops.items():
-        with suppress(csv.Error):  # under the wrong delimiter, quotes do not pair up
-            top.extend(islice(read(delimiter), _TITLE_ROWS))
     for start in range(_TITLE_ROWS):
         # The right delimiter is the one that cuts the header into the most pieces.
-        widths = {d: sum(map(len, top[start : start + 1])) for d, top in tops.items()}
+        widths = {d: sum(map(len, read(d, _TITLE_ROWS)[start : start + 1])) for d in ",;\t"}
         delimiter = max(widths, key=widths.__getitem__)
-        if widths[delimiter] and recognize(
-            table := _trimmed(path, whole(delimiter), start, delimiter)
-        ):
+        rows = read(delimiter, MAX_CELLS + 1)
+        if recognize(table := _trimmed(path, rows, start, delimiter)):
+            if rows[-1] != [_LAST_LINE]:
+                raise WordvecError(
+                    f"{path} is not CSV: a quotation mark is never closed, or a cell is far too "
+                    "long. Correct it, or save it as “CSV UTF-8”."
+                )
             return table
     return None
 

@@ -23,7 +23,7 @@ _EXCEL_DIGITS = 15
 
 
 def too_many_cells(path: Path) -> WordvecError:
-    return WordvecError(f"{path} has over {MAX_CELLS:,} cells. Copy the table into a new file.")
+    return WordvecError(f"{path} has too many cells. Copy only the table into a new file.")
 
 
 def read_workbook(path: Path, content: bytes) -> dict[str, list[list[str]]]:
@@ -33,6 +33,9 @@ def read_workbook(path: Path, content: bytes) -> dict[str, list[list[str]]]:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
                 limit = MAX_UNPACKED_BYTES // 10**6
                 raise WordvecError(f"{path} unpacks to over {limit} MB. Is it the right file?")
+            # Counting tags takes a moment, where parsing them takes half a minute.
+            if sum(archive.read(entry).count(b"<") for entry in archive.infolist()) > MAX_CELLS:
+                raise too_many_cells(path)
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions
             return _sheets(path, content)
     except WordvecError:

@@ -8,6 +8,7 @@ from unicodedata import normalize
 lazy import dateparser
 
 from wordvec_autograder.submissions.tables import ROUNDED_ID, decimal, tidy, whole_number
+from wordvec_autograder.submissions.uploads import printable
 
 _MONTH = r"(?:jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
 _DATE = re.compile(
@@ -40,7 +41,7 @@ def guarded(comment: str) -> str:
 
 
 def read_comment(cell: str) -> str:
-    text = _GUARD.sub("", cell).replace("\r\n", "\n").replace("\r", "\n").strip()
+    text = printable(re.sub(r"\r\n?|\v", "\n", _GUARD.sub("", cell))).strip()
     return text[1:] if text and guarded(text[1:]) == text else text
 
 

@@ -99,7 +99,8 @@ class SheetReader:
             key = _key(table, row)
             grade, question = self._whose(table, row, key)
         except WordvecError:
-            if typed:
+            is_total = heading_key(table.cell(row, "student")) in ("", "total", "sum", "average")
+            if typed and (table.cell(row, "question") or table.cell(row, "key") or not is_total):
                 raise
             sheet.blank += 1
             sheet.unscored += [place] * bool(comment)
