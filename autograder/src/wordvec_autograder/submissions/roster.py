@@ -50,9 +50,9 @@ def _plain_person(table: Table, row: list[str], chosen: list[str]) -> Person | N
     if not (student := next(filter(None, (ids[0], *lasting)), "")):
         return None
     email, row_number = table.cell(row, *headings.EMAIL), table.cell(row, *headings.ROW_NUMBER)
-    aliases = (student, email, email.partition("@")[0], table.cell(row, "id", "user id"))
+    aliases = [student, email, email.partition("@")[0], table.cell(row, "id", "user id")]
     others = (*ids, *(name.partition("@")[0] for name in ids), row_number)
-    aliases += tuple(other for other in dict.fromkeys(others) if other and other not in aliases)
+    aliases += [other for other in dict.fromkeys(others) if other and other not in aliases]
     issued = {"canvas": whole_number(table.cell(row, "canvas user id"))}  # in a group set
     if 0 < len(whole_number(row_number.rstrip("."))) < 5 and lasting:
         # Every roster has a number 1, so only this keeps those on two rosters apart.
@@ -62,7 +62,7 @@ def _plain_person(table: Table, row: list[str], chosen: list[str]) -> Person | N
         student_id(student),
         _name(table, row),
         {system: own for system, own in issued.items() if own},
-        aliases,
+        tuple(aliases),
         table.cell(row, *headings.GROUP),
     )
 

@@ -6,7 +6,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from unicodedata import normalize
@@ -168,7 +168,8 @@ def _workbook_table(
     for name, table in filled.items():
         for row, place in zip(table.rows, table.places, strict=True):
             places.setdefault(tuple(row), f"sheet {name}, {place}")
-    return replace(table, rows=list(map(list, places)), places=list(places.values()))
+    header = next(iter(filled.values())).header
+    return Table(path, header, [list(row) for row in places], "", list(places.values()))
 
 
 def _trimmed(path: Path, rows: list[list[str]], start: int, delimiter: str = "") -> Table:
