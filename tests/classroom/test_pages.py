@@ -84,7 +84,7 @@ def test_marks_comments_maths_and_the_picture_are_there(run):
 
 
 def test_a_failure_of_the_grader_is_not_shown_as_a_zero(run):
-    assert words(page(run, "failed").select_one(".tile.lead")) == "Total – / 100"
+    assert words(page(run, "failed").select_one(".total")) == "Total – / 100"
 
 
 def test_no_model_answer_is_in_any_feedback(run):

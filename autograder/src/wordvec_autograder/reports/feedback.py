@@ -1,5 +1,5 @@
 """A student's feedback page. It is made from their work, outcome and marks alone, so it cannot
-hold a hidden input, a model answer or a rubric."""
+hold a hidden input, a model answer, or a rubric item that they were not given."""
 
 import functools
 from contextlib import suppress
@@ -11,6 +11,7 @@ from wordvec.checks.runner import PartResult
 from wordvec.files import atomic_write
 from wordvec_autograder.digests import digest
 from wordvec_autograder.grading.outcome import Outcome
+from wordvec_autograder.reports.breakdown import breakdown
 from wordvec_autograder.reports.contents import Contents
 from wordvec_autograder.reports.pages import template
 from wordvec_autograder.reports.word_map import HEIGHT, WIDTH, word_map
@@ -21,7 +22,8 @@ def write_feedback(path: Path, contents: Contents) -> None:
     grade, work = contents.grade, replace(contents.grade.work, used=[], answered_in={})
     own_facts = replace(grade, spec=None, student=None, work=work)  # type: ignore[arg-type]
     spec, sizes = grade.spec, [len(contents.outcome.tasks), *map(len, contents.documents.values())]
-    inputs = ascii([own_facts, grade.addressee, spec.title, spec.points, spec.wording, sizes])
+    assignment = spec.assignment, spec.title, spec.wording
+    inputs = ascii([own_facts, grade.addressee, assignment, breakdown(grade), sizes])
     key = digest(inputs, _code_digest(), contents.loose_text, *contents.answers.values())
 
     def sealed(page: bytes) -> bytes:
@@ -45,6 +47,8 @@ def feedback_page(contents: Contents) -> str:
     return template("feedback.html").render(
         s=contents.grade,
         contents=contents,
+        breakdown=breakdown(contents.grade),
+        results={task.name: task for task in outcome.tasks},
         failures={task.name: distinct_failures(task) for task in outcome.tasks},
         common=common_failure(outcome),
         picture=word_map(outcome.words, outcome.vectors),

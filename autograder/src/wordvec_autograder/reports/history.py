@@ -9,6 +9,8 @@ from wordvec_autograder.gradebook.attempts import Attempt
 from wordvec_autograder.gradebook.facts import Fact, Facts
 from wordvec_autograder.gradebook.grades import ClassGrades, StudentGrade
 from wordvec_autograder.gradebook.resubmissions import code_digest
+from wordvec_autograder.reports.breakdown import late_days
+from wordvec_autograder.reports.marking_history import marking_history
 from wordvec_autograder.reports.pages import STATUS_WORDS, count, duration
 from wordvec_autograder.submissions.tables import number
 from wordvec_autograder.submissions.uploads import printable
@@ -91,14 +93,13 @@ def _own_facts(facts: Facts, grade: StudentGrade) -> Iterator[tuple[Fact, str]]:
     for roster, listed in student.listings:
         time = f", handed in {listed.submitted}" if listed.submitted else ""
         yield roster, f"Listed in {roster.source or 'the earlier format'}{time}"
+    yield from marking_history(facts, grade, senders)
     decisions = set()
     for fact in facts.by_number.values():
         match fact:
             case kinds.Result() if fact.code in code:
                 points = fact.failure or f"{number(sum(fact.points.values()))} automatic points"
                 yield fact, f"Graded {code[fact.code]}: {points}"
-            case kinds.Mark() if fact.sender in senders:
-                yield fact, _mark(fact, grade)
             case kinds.Export() if (row := student.person.lms_ids.get(fact.lms)) in fact.sent:
                 yield fact, f"Exported {number(fact.sent[str(row)])} for {fact.lms}"
             case kinds.Choice(upload) | kinds.Withdrawal(upload) if upload in uploads:
@@ -126,21 +127,14 @@ def _upload(attempt: Attempt, grade: StudentGrade) -> str:
     return "\n".join([*lines, *filter(None, [upload.reason]), *upload.notes])
 
 
-def _mark(mark: kinds.Mark, grade: StudentGrade) -> str:
-    parts = [f"{mark.cell}: {number(mark.points) or 'no points'}"]
-    parts += [f"extra credit {number(mark.extra_credit)}"] * bool(mark.extra_credit)
-    parts += [f"“{mark.comment}”"] * bool(mark.comment) + [f"by {mark.marker}"] * bool(mark.marker)
-    if grade.valid_marks.get(mark.cell) == mark:
-        parts.append("counts")
-    elif mark.subject != grade.subjects.get(mark.cell):
-        parts.append("for other work")
-    return f"Marked {', '.join(parts)}"
-
-
 def _sum(grade: StudentGrade) -> Iterator[str]:
     yield STATUS_WORDS[grade.status]
     late = f"Late by {duration(grade.seconds_late)}" if grade.seconds_late else "Late"
     extended = f" (extended by {grade.extension})" if grade.extension else ""
+    allowance = f": {days}" if (days := late_days(grade)) else ""
     rows = {"Automatic checks": grade.automatic, "Marks": grade.manual}
-    rows |= {late + extended: -grade.penalty, f"Total, of {number(grade.spec.total)}": grade.total}
+    rows[late + extended + allowance] = -grade.penalty
+    if grade.total is not None and (below := round(grade.penalty - grade.earned, 2)) > 0:
+        rows["A total is never below 0"] = below
+    rows[f"Total, of {number(grade.spec.total)}"] = grade.total
     yield from (f"{number(points) or '-':>8}  {label}" for label, points in rows.items())

@@ -33,6 +33,11 @@ def count(n: float, noun: str) -> str:
     return f"{number(n)} {noun}{'' if n == 1 else 's'}"
 
 
+def signed(points: float) -> str:
+    text = number(points)
+    return text.replace("-", "−") if points < 0 or text == "0" else f"+{text}"
+
+
 def duration(seconds: float) -> str:
     if (minutes := math.ceil(seconds / 60)) < 120:
         return count(minutes, "minute")
@@ -50,7 +55,7 @@ def template(name: str) -> jinja2.Template:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    filters = (number, question_title, duration, count, with_code, rendered, shown_document)
+    filters = (number, signed, question_title, duration, count, with_code, rendered, shown_document)
     environment.filters |= {function.__name__: function for function in filters}
     environment.globals["STATUS_WORDS"] = STATUS_WORDS
     return environment.get_template(name)
