@@ -66,7 +66,7 @@ class Clone:
 
 @pytest.fixture(scope="module")
 def marked(tmp_path_factory):
-    """The first has full automatic marks and 2 + 3 + 4. The second has 1 + 0 + 0, and 3 for a task."""
+    """One has full automatic marks and 2 + 3 + 4. The other has 1 + 0 + 0, and 3 for a task."""
 
     def one_answer(cells):
         next(filter(answer_id, cells))["source"] = "Only this one."

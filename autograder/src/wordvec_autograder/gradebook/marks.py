@@ -108,7 +108,8 @@ class ClassMarks:
         standing = [each for each in own if each.mark.number not in replaced]
         scored = [each for each in standing if has_score(each.mark)]
         differ = len({(each.mark.points, each.mark.extra_credit or 0) for each in scored}) > 1
-        shown = (scored or standing or valued)[-1]
+        commented = [each for each in scored if each.mark.comment]
+        shown = (commented or scored or standing or valued)[-1]
         return replace(
             shown,
             others=tuple(each.mark for each in valued if each is not shown),
