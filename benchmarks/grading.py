@@ -80,7 +80,7 @@ def grade(assignment: str, students: int, folder: Path) -> Cost:
     cost = measure(
         students, folder, "wordvec_autograder", "run", assignment, "work", "--out", "out"
     )
-    with (folder / "out/grades.csv").open(newline="") as file:
+    with (folder / "out/grades.csv").open(encoding="utf-8-sig", newline="") as file:
         right = sum(row["score"] == row["max_score"] for row in csv.DictReader(file))
     if right != students:
         sys.exit(f"Only {right} of {students} right submissions got full marks.")

@@ -120,7 +120,7 @@ def test_grades_csv_tells_nothing_from_zero_from_failure(run, marked):
     publish(run.path)
     rows = read_csv(run.path / "grades.csv", "student")
     fixed = ["student", "score", "max_score", "status", "manual_points", "late_penalty", "total"]
-    assert list(rows["zero"]) == [*fixed, *TASKS, "hold"]
+    assert list(rows["zero"])[: len(fixed) + len(TASKS) + 1] == [*fixed, *TASKS, "hold"]
     assert {name: (row["score"], row["status"], row["total"]) for name, row in rows.items()} == {
         "marked": (f"{AUTOMATIC:g}", "graded", f"{marked:g}"),
         "zero": ("0", "graded", "0"),

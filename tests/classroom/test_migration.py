@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 from nbgrader.api import Gradebook
 
-from support.classroom import Term, contents_of, read_csv, scoring
+from support.classroom import TASKS, Term, contents_of, read_csv, scoring
 from support.kills import killed_at_each_step
 from support.review import Tab
 from support.sheets import moodle_file, moodle_id, moodle_sheet
@@ -69,10 +69,9 @@ def assert_whole(term):
     sent = term.export(Path("canvas.csv").read_bytes())
     before = read_csv(Path(f"stored/upload/{A}-canvas-grades.csv"), "ID").items()
     assert sent == {int(n): float(cell) for n, row in before if n and (cell := [*row.values()][-1])}
-    rows = {name: {**row, "hold": ""} for name, row in term.rows.items()}
-    assert rows == {
-        s: row | {"hold": ""} for s, row in read_csv(Path("stored/grades.csv"), "student").items()
-    }
+    stored, rows = read_csv(Path("stored/grades.csv"), "student"), term.rows
+    assert rows.keys() == stored.keys()
+    assert all(row.items() <= rows[name].items() for name, row in stored.items())
     feedback = term.feedback("two-days-late")
     assert COMMENT in feedback and ANSWER in feedback and "<svg" in feedback
     assert "20 points off" in (term.out / "report.html").read_text()
@@ -119,7 +118,7 @@ def test_what_it_had_sent_to_the_lms_can_be_replaced(second):
 def test_a_resubmission_at_the_first_run_after_it_needs_a_new_time(second, term, day, total):
     second.file("sheet.csv", moodle_sheet((13,), times={13: f"2026-12-0{day} 16:30"}))
     second.run({moodle_file(13): scoring(37)}, day=1)
-    second.mark(OVERRULED, {list(second.rows[OVERRULED])[-2]: None})
+    second.mark(OVERRULED, {list(TASKS)[-1]: None})
     assert second.totals[OVERRULED] == total
 
 

@@ -5,6 +5,7 @@ read the default corpus and the similarity sets, so they also show that this dat
 """
 
 import tarfile
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
@@ -26,7 +27,7 @@ def grades(tmp_path, monkeypatch):
 
 def old_columns():
     rows = read_csv(Path("run/grades.csv"), "student").values()
-    return [{key: value for key, value in row.items() if key != "hold"} for row in rows]
+    return [dict(takewhile(lambda cell: cell[0] != "hold", row.items())) for row in rows]
 
 
 def grade():
