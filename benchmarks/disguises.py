@@ -141,7 +141,7 @@ def respell(tree: ast.Module, rng: random.Random) -> None:
 
 
 def edit_a_little(tree: ast.Module, rng: random.Random) -> None:
-    """A real change, at one place in each of three functions."""
+    """A real change, as a mistake would be, at one place in each of three functions."""
     for function in rng.sample(functions(tree), 3):
         if sums := [node for node in ast.walk(function) if isinstance(node, ast.BinOp)]:
             node = rng.choice(sums)

@@ -18,13 +18,14 @@ from disguises import DISGUISES, disguised, with_functions_of
 from wordvec.workspace import module_file
 from wordvec_autograder.course import Course
 from wordvec_autograder.digests import digest
+from wordvec_autograder.reports.similarity.cache import Cache
 from wordvec_autograder.reports.similarity.comparison import fingerprinter
-from wordvec_autograder.reports.similarity.fingerprints import Cache, Files
+from wordvec_autograder.reports.similarity.fingerprints import Files
 from wordvec_autograder.reports.similarity.modules import Module, published_modules
 from wordvec_autograder.reports.similarity.pairs import find_pairs
 from wordvec_autograder.submissions.person import Person
 
-REFERENCE = "the reference"
+REFERENCE = "published"
 
 
 class Bench:
@@ -74,7 +75,7 @@ def false_alarms(benches: list[Bench], rng: random.Random) -> None:
         for pair in map(frozenset, itertools.combinations([*names, REFERENCE], 2)):
             writers = {re.sub(r"(?<=\d)[a-z]$", "", name) for name in pair}
             kind = "different writers" if len(writers) == 2 else "one writer's two"
-            kind = "against the reference" if REFERENCE in pair else kind
+            kind = "against the published solutions" if REFERENCE in pair else kind
             tried[kind] += 1
             listed[kind] += [f"{bench.name} {sorted(pair)}"] * (pair in found)
     for kind, count in tried.items():
@@ -108,7 +109,7 @@ def recall(benches: list[Bench], rng: random.Random) -> None:
                 for label, files in copies(bench, original, bench.solutions[copier], rng):
                     for size, others in (("2", [victim]), ("all", rest)):
                         found = bench.listed(bench.class_of(others) | {"copy": files})
-                        column = f"{'reference' if source == REFERENCE else 'classmate'}, {size}"
+                        column = f"{'published' if source == REFERENCE else 'classmate'}, {size}"
                         results[label][column].append(frozenset(["copy", source]) in found)
     print("\nCopies found, by source and size of class")
     print(" " * 32, *(f"{column:>15}" for column in results["verbatim"]))

@@ -14,8 +14,8 @@ from benchmarks.disguises import DISGUISES, disguised, with_functions_of
 from wordvec_autograder.course import Course
 from wordvec_autograder.course.release.stubs import stub_source
 from wordvec_autograder.digests import digest
+from wordvec_autograder.reports.similarity.cache import Cache
 from wordvec_autograder.reports.similarity.comparison import fingerprinter
-from wordvec_autograder.reports.similarity.fingerprints import Cache
 from wordvec_autograder.reports.similarity.modules import Module, published_modules
 from wordvec_autograder.reports.similarity.pairs import find_pairs
 from wordvec_autograder.reports.similarity.side_by_side import panels
@@ -162,6 +162,14 @@ def test_each_copy_of_the_reference_is_listed_once_however_many_there_are():
     copies = {f"copy-{n}": REFERENCE + b"#" * n for n in range(30)}
     assert listed(CLASS | copies) == {frozenset([name, "published"]) for name in copies}
     assert len(panels(pairs(CLASS | copies))) == 1
+
+
+@pytest.mark.parametrize("source", ["terse", "published"])
+def test_copiers_who_each_change_another_function_do_not_hide_each_other(source):
+    original, count = CLASS.get(source, REFERENCE), 5 if source in CLASS else len(TASKS)
+    copies = {task: with_functions_of(original, CLASS["einsum"], [task]) for task in TASKS[:count]}
+    found = listed({name: CLASS[name] for name in ("tidy", "terse", "plain")} | copies)
+    assert {frozenset([name, source]) for name in copies} <= found <= between(source, *copies)
 
 
 def test_what_most_of_the_class_shares_is_ignored():

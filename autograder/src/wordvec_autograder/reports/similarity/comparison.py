@@ -10,8 +10,9 @@ from wordvec_autograder.course.release.stubs import stub_source
 from wordvec_autograder.gradebook.facts import EarlierRun
 from wordvec_autograder.gradebook.grades import ClassGrades
 from wordvec_autograder.gradebook.run_folder import RunFolder
+from wordvec_autograder.reports.similarity.cache import Cache
 from wordvec_autograder.reports.similarity.earlier import earlier_modules
-from wordvec_autograder.reports.similarity.fingerprints import Cache, Fingerprinter
+from wordvec_autograder.reports.similarity.fingerprints import Fingerprinter
 from wordvec_autograder.reports.similarity.modules import Module, published_modules, stored_modules
 from wordvec_autograder.reports.similarity.pairs import Pair, find_pairs
 
@@ -67,5 +68,5 @@ def compare(run: RunFolder, grades: ClassGrades, course: Course) -> Comparison:
     old = [module for modules in earlier.values() for module in modules]
     pairs = find_pairs(current, old, published_modules(course, run.assignment), cache)
     cache.save()
-    partly_read = [module for module in current if cache.get(module.code, module.read).is_partial]
+    partly_read = [module for module in current if cache.fingerprint(module).is_partial]
     return Comparison(pairs, {path: len(m) for path, m in earlier.items()}, partly_read, notices)

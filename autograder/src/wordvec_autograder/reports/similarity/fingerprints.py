@@ -4,16 +4,12 @@ import ast
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from importlib.util import decode_source
 from itertools import pairwise
-from pathlib import Path
 
 import msgspec
 
-from wordvec.errors import WordvecError
-from wordvec.files import atomic_write
 from wordvec.sources import compilable, parse
 from wordvec_autograder.digests import digest
 from wordvec_autograder.reports.similarity.steps import Place, steps_behind
@@ -82,8 +78,7 @@ class Fingerprinter:
         self._given_lines = {line.strip() for line in lines_of(stub)}
         self._given_steps: set[int] = set()
         self._given_steps.update(self.read({"": stub}).steps)
-        code = [(Path(__file__).parent / name).read_bytes() for name in _CODE]
-        self.version = digest(*code, stub, *self.tasks, sys.version)
+        self.version = digest(stub, *self.tasks, sys.version)
 
     def read(self, files: Files) -> Fingerprint:
         lines = {name: lines_of(source) for name, source in files.items()}
@@ -109,9 +104,6 @@ class Fingerprinter:
         code = _LAYOUT.sub("", text)
         words = re.findall(r"\w+", " ".join(_COMMENT.findall(text)).casefold())
         return Text(_hash(code), len(code)), Text(_hash(" ".join(words)), len(words))
-
-
-_CODE = ("fingerprints.py", "steps.py", "tracing.py")
 
 
 def _hash(text: str) -> int:
@@ -142,30 +134,3 @@ def _places(functions: list[Function]) -> Iterator[Place]:
             yield Place(file, first, node.body[0].lineno - 1)
             first = (node.body[0].end_lineno or 0) + 1
         yield Place(file, first, last)
-
-
-class Cache:
-    """Fingerprints by the digest of the code. Losing the file costs only time."""
-
-    def __init__(self, file: Path, fingerprinter: Fingerprinter) -> None:
-        self._file, self._fingerprinter = file, fingerprinter
-        self._stored: dict[str, Fingerprint] = {}
-        self._used: dict[str, Fingerprint] = {}
-        with suppress(OSError, zlib.error, msgspec.DecodeError):
-            content = zlib.decompress(file.read_bytes())  # which also checks it for damage
-            versions = msgspec.msgpack.decode(content, type=dict[str, dict[str, Fingerprint]])
-            self._stored = versions.get(fingerprinter.version, {})
-
-    def get(self, code: str, read: Callable[[], Files]) -> Fingerprint:
-        if code not in self._used:
-            files = {} if code in self._stored else read()
-            if files and not all(files.values()):  # a damaged file may yet be mended
-                return self._fingerprinter.read(files)
-            self._used[code] = self._stored.get(code) or self._fingerprinter.read(files)
-        return self._used[code]
-
-    def save(self) -> None:
-        if self._used.keys() != self._stored.keys():
-            content = msgspec.msgpack.encode({self._fingerprinter.version: self._used})
-            with suppress(OSError, WordvecError):
-                atomic_write(self._file, zlib.compress(content, 1))

@@ -18,11 +18,12 @@ from wordvec_autograder.reports.similarity.fingerprints import Fingerprint, Task
 # These are set by benchmarks/similarity.py, well above what independent solutions reach.
 _NEARLY_ALL = 0.93
 _MOST, _MANY_UNUSUAL_STEPS = 0.6, 70
+_MOST_TASKS = 0.75
 _ENOUGH_BITS = 30
 _MARGIN_BITS = 8
-_BITS_PER_STEP = 0.45
-_BITS_PER_REFERENCE_STEP = 0.1
-"""Good students find the reference's steps by themselves."""
+_BITS_PER_STEP = 0.4
+_BITS_PER_USUAL_STEP = 0.1
+"""Those of the published solutions are usual: students find them by themselves."""
 _BITS_PER_STEP_IN_A_CROWD = 0.35
 _BITS_PER_CHARACTER = 0.04
 _BITS_PER_WORD = 1
@@ -62,7 +63,8 @@ class Matcher:
         """Positions run through the three lists. The first of `published` is the reference."""
         self._prints = prints = [*current, *earlier, *published]
         self._current, self._students = len(current), len(current) + len(earlier)
-        self._reference = set(published[0].steps)
+        self._usual = {step for solution in published for step in solution.steps}
+        self._least_steps = _MOST * len(published[0].steps)
         self._tasks = list(dict.fromkeys(t for p in [published[0], *prints] for t in p.tasks))
         self._is_student = np.arange(len(prints)) < self._students
 
@@ -91,8 +93,7 @@ class Matcher:
         """Those of a current module: with any published solution, and with its closest partners."""
         if not (steps := self._prints[one].steps):
             return
-        shared = self._count(steps)
-        share = shared / np.maximum(self._sizes, len(steps))
+        share = self._count(steps) / np.maximum(self._sizes, len(steps))
         found = {Evidence.WHOLE: self._whole(one, share)}
         found |= {kind: self._partial(one, kind) for kind in self._keys}
         listed = np.logical_or.reduce([*found.values()])
@@ -115,14 +116,13 @@ class Matcher:
     def _whole(self, one: int, share: Numbers) -> NDArray[np.bool]:
         """Modules that are the same, or nearly."""
         own = self._prints[one]
-        unusual = self._count([step for step in own.steps if step not in self._reference])
+        unusual = self._count([step for step in own.steps if step not in self._usual])
         close = (share >= _NEARLY_ALL) | ((share >= _MOST) & (unusual >= _MANY_UNUSUAL_STEPS))
         close[one] = True
         # Short beginnings are alike in any class.
-        close &= self._sizes >= _MOST * len(self._reference)
-        close &= len(own.tasks) >= 0.75 * len(self._prints[self._students].tasks)
-        students = np.flatnonzero(close & self._is_student)
-        if len(students) < 2:
+        close &= self._sizes >= self._least_steps
+        close &= len(own.tasks) >= _MOST_TASKS * len(self._tasks)
+        if np.count_nonzero(close & self._is_student) < 2:
             return close
 
         everyone = self._votes * (np.arange(len(share)) != one)
@@ -138,10 +138,8 @@ class Matcher:
         bits, voters = np.zeros((len(votes), len(own.tasks))), votes.sum()
         for column, task in zip(bits.T, own.tasks.values(), strict=True):
             for holders in map(self._holders.__getitem__, task.steps):
-                theirs = votes[holders]
-                column[holders] = np.maximum(
-                    column[holders], _rarity(theirs.sum() - theirs, voters)
-                )
+                rarity = _rarity(votes[holders].sum() - votes[holders], voters)
+                column[holders] = np.maximum(column[holders], rarity)
             np.minimum(column, self._count([*task.steps]), out=column)
         return bits
 
@@ -155,35 +153,41 @@ class Matcher:
             packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True
         )
         sets, votes = same[first].astype(float), np.bincount(kinds, self._votes)
-        # Whoever has all of a set is in the ring, and does not make it common.
-        rings = (sets @ (1 - sets).T == 0) @ votes
-        pair = np.minimum(rings, 2)
-        rarities = [
-            _rarity(votes @ sets - apart[:, None], self._voters - apart[:, None])
-            for apart in (np.where(rings < self._majority, rings, pair), pair)
-        ]
+        # Whoever has all of a set is in the ring, and does not make it common. Words are seldom
+        # the same by chance, so of those it is enough to have most.
+        overlap, sizes = sets @ sets.T, sets.sum(axis=1, keepdims=True)
+        in_ring = overlap >= (sizes if kind is Evidence.STEPS else _MOST * sizes)
+        rings = in_ring * votes
+        ring = rings.sum(axis=1, keepdims=True)
+        pair = np.minimum(ring, 2)
+        in_class = _rarity(votes @ sets - pair, self._voters - pair)
+        outside = _rarity(votes @ sets - rings @ sets, self._voters - ring)
+        rarities = np.where(ring < self._majority, outside, in_class), in_class
+
+        is_pasted = (kind is Evidence.WORDING) & (same.sum(1) >= _MOST_TASKS * len(self._tasks))
+        needed = np.maximum(_ENOUGH_BITS * ~is_pasted, self._chance + _MARGIN_BITS)
 
         def enough(*rates: float) -> NDArray[np.bool]:
             limits = [self._worth(own.get(task), kind, *rates) for task in self._tasks]
             bits = _total(*(sets * np.minimum(rarity, limits) for rarity in rarities))
-            return bits[kinds] >= np.maximum(_ENOUGH_BITS, self._chance + _MARGIN_BITS)
+            return bits[kinds] >= needed
 
         # A large class shows for itself which steps come naturally, so length may count for more.
-        extra = _BITS_PER_STEP_IN_A_CROWD * self._voters / (self._voters + 30)
-        with_students = enough(_BITS_PER_STEP + extra, _BITS_PER_REFERENCE_STEP)
-        with_published = enough(_BITS_PER_STEP + extra, _BITS_PER_REFERENCE_STEP + extra)
-        return np.where(self._is_student, with_students, with_published)
+        extra = _BITS_PER_STEP_IN_A_CROWD * self._voters / (self._voters + 100)
+        with_students = enough(_BITS_PER_STEP + extra, _BITS_PER_USUAL_STEP)
+        with_published = enough(_BITS_PER_STEP + extra, _BITS_PER_USUAL_STEP + extra)
+        return np.where(self._is_student, with_students, with_published | is_pasted)
 
     def _worth(
-        self, task: TaskPrint | None, kind: Evidence, rate: float, reference_rate: float
+        self, task: TaskPrint | None, kind: Evidence, rate: float, usual_rate: float
     ) -> float:
         """The most bits that a function of this length can give."""
         if task is None:
             return 0
         if kind is Evidence.COMMENTS:
             return _BITS_PER_WORD * task.comments.length
-        usual = len(self._reference.intersection(task.steps))
-        bits = reference_rate * usual + rate * (len(task.steps) - usual)
+        usual = len(self._usual.intersection(task.steps))
+        bits = usual_rate * usual + rate * (len(task.steps) - usual)
         return bits + (_BITS_PER_CHARACTER * task.wording.length if kind is Evidence.WORDING else 0)
 
     def _alike(self, one: int, other: int, evidence: Evidence) -> tuple[str, ...]:

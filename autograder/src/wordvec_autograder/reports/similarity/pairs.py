@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from wordvec_autograder.reports.similarity.fingerprints import Cache, Fingerprint
+from wordvec_autograder.reports.similarity.cache import Cache
+from wordvec_autograder.reports.similarity.fingerprints import Fingerprint
 from wordvec_autograder.reports.similarity.matching import MAX_PARTNERS, Evidence, Match, Matcher
 from wordvec_autograder.reports.similarity.modules import Module
 
@@ -26,37 +27,44 @@ def find_pairs(
     current: list[Module], earlier: list[Module], published: list[Module], cache: Cache
 ) -> list[Pair]:
     """The most alike come first. The first of `published` is the reference."""
-    groups = [[cache.get(m.code, m.read) for m in part] for part in (current, earlier, published)]
-    modules, prints = [*current, *earlier, *published], [p for group in groups for p in group]
+    parts, modules = [current, earlier, published], [*current, *earlier, *published]
+    prints = {module: cache.fingerprint(module) for module in modules}
+
+    def find() -> list[Match]:
+        matcher = Matcher(*([prints[module] for module in part] for part in parts))
+        return _worth_listing(_all_matches(matcher, modules, len(current)), current, earlier)
+
+    pairs = []
+    for match in cache.matches(parts, find):
+        one, other = modules[match.one], modules[match.other]
+        both = prints[one], prints[other]
+        pairs.append(Pair(one, other, match.evidence, match.share, match.tasks, both))
+    return pairs
+
+
+def _all_matches(matcher: Matcher, modules: list[Module], class_size: int) -> list[Match]:
     by_identity = defaultdict(list)
     for position, module in enumerate(modules):
         for identity in module.identities:
             by_identity[identity].append(position)
-
-    matcher, found = Matcher(*groups), dict[frozenset[int], Match]()
-    for position, module in enumerate(current):
+    found: dict[frozenset[int], Match] = {}
+    for position, module in enumerate(modules[:class_size]):
         own = [other for identity in module.identities for other in by_identity[identity]]
         for match in matcher.matches(position, own):
             found.setdefault(frozenset([match.one, match.other]), match)
-    matches = sorted(found.values(), key=lambda m: (-m.share, m.one, m.other))
+    return sorted(found.values(), key=lambda m: (-m.share, m.one, m.other))
+
+
+def _worth_listing(
+    matches: list[Match], current: list[Module], earlier: list[Module]
+) -> list[Match]:
     first_published = len(current) + len(earlier)
     with_published = [m for m in matches if m.other >= first_published]
     rest = _unexplained(matches, with_published, len(current))
     in_class = _thinned([m for m in rest if m.other < len(current)])
     with_earlier = _closest([m for m in rest if len(current) <= m.other < first_published])
     kept = {*with_published, *in_class, *with_earlier}
-    return [
-        Pair(
-            modules[m.one],
-            modules[m.other],
-            m.evidence,
-            m.share,
-            m.tasks,
-            (prints[m.one], prints[m.other]),
-        )
-        for m in matches
-        if m in kept
-    ]
+    return [match for match in matches if match in kept]
 
 
 def _unexplained(matches: list[Match], with_published: list[Match], class_size: int) -> list[Match]:

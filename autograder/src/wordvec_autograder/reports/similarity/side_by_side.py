@@ -44,7 +44,7 @@ def panels(pairs: list[Pair]) -> dict[tuple[Row, ...], list[Pair]]:
                 _excerpts(ours[task], theirs[task], read(pair.one)),
                 _excerpts(theirs[task], ours[task], read(pair.other)),
             )
-            for task in ours
+            for task in dict.fromkeys([*pair.tasks, *ours])  # those that are alike come first
             if task in theirs
         )
         found[tuple(rows)].append(pair)
