@@ -186,3 +186,11 @@ def test_a_difference_is_text_and_shows_what_changed():
     lines = [f"line {n}\n" for n in range(50)]
     shown = changed_lines("".join(lines), "".join([*lines[:25], "new\n", *lines[25:]]))
     assert "line 24\n<ins>new\n</ins>line 25" in shown and "line 10" not in shown
+
+
+def test_comments_that_are_written_at_the_same_time_both_reach_the_student(term):
+    first, second = Tab(term.out, "first"), Tab(term.out, "second")
+    second.mark("own", comment="Name the theorem.")
+    first.mark("own", typed=3, comment="Nearly there.")
+    assert written(term)["own"] == 3
+    assert "Name the theorem." in term.feedback("own") and "Nearly there." in term.feedback("own")

@@ -21,7 +21,18 @@ RICH = (
     "Since $a < b$, see [this](https://example.org/x) and [that](javascript:window.ran=1).\n\n"
     f"| k | score |\n|---|---|\n| 1 | 2 |\n\n![plot]({PNG_ADDRESS})\n\n</div>{SCRIPT}"
 )
-PLAIN = ["typed", "ticked", "contested", "resent", "locked-out", "commented", "reused"]
+PLAIN = [
+    "typed",
+    "ticked",
+    "contested",
+    "resent",
+    "locked-out",
+    "commented",
+    "reused",
+    "taken",
+    "slow",
+    "clicked",
+]
 
 
 @pytest.fixture(scope="module")
@@ -132,6 +143,8 @@ def test_items_are_ticked_by_key_and_edited_for_everyone(page, term):
     page.tab.get_by_placeholder("A new item").last.fill("Has no units.")
     page.click("Add")
     expect(page["editor-items"].locator("form")).to_have_count(6)
+    page["editor-title"].click()
+    page.press("0")
     page.click("Close")
     page.press("5")
     page.saved()
@@ -229,3 +242,56 @@ def test_work_with_no_module_is_scored_task_by_task(page, term):
         page.press("f", "q")
     page.saved()
     assert term.totals["no-module"] == FULL
+
+
+def test_a_comment_that_cannot_be_typed_does_not_run_as_shortcuts(page, term):
+    Tab(term.out, "second").mark("taken", typed=3)
+    page.find("taken")
+    expect(page["others"]).to_contain_text("second")
+    page.tab.keyboard.type("cequation 2 is off")
+    expect(page["ignored"]).to_be_visible()
+    expect(page["cell"]).to_have_value(Q)
+    assert [mark_of(term, "taken", cell) for cell in questions()] == [3, None, None]
+
+
+def test_keys_before_the_answer_is_shown_give_no_part_of_a_mark(page, term):
+    page.find("slow")
+    held = []
+    page.tab.route("**/api/work*", lambda route: held.append(route))
+    with page.tab.expect_request("**/api/work*"):
+        page.tab.keyboard.type("q1")
+    expect(page["ignored"]).to_be_visible()
+    page.tab.unroute("**/api/work*")
+    page.ready()
+    page.saved()
+    assert [mark_of(term, "slow", cell) for cell in questions()] == [None] * 3
+
+
+def test_a_click_leaves_no_focus_on_an_item_and_can_be_undone(page, term):
+    page.find("clicked")
+    page["rubric"].locator("label").first.click()
+    page.press("f", "u", "q", "Space")
+    page.saved()
+    assert [mark_of(term, "clicked", cell) for cell in questions()] == [1, None, None]
+
+
+def test_a_name_typed_on_anothers_server_is_kept_in_a_new_tab(page):
+    page["marker"].fill("visitor")
+    page.press("Enter")
+    other = page.tab.context.new_page()
+    other.goto(page.tab.url)
+    expect(other.locator("#marker")).to_have_value("visitor")
+
+
+def test_the_arrows_can_go_through_the_answers_with_one_item(page, term):
+    tab = Tab(term.out, "first", last := [*questions()][-1])
+    for name in ("typed", "reused"):
+        tab.mark(name, ticks=[3])
+    page["cell"].select_option(last)
+    expect(page["progress"]).to_contain_text("3 of")
+    page["filter"].select_option(label="With item 4")
+    seen = []
+    for _ in range(3):
+        page.press("ArrowRight")
+        seen.append(page["who"].inner_text())
+    assert set(seen) == {"typed", "reused"}

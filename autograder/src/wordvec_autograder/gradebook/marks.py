@@ -108,10 +108,14 @@ class ClassMarks:
         standing = [each for each in own if each.mark.number not in replaced]
         scored = [each for each in standing if has_score(each.mark)]
         differ = len({(each.mark.points, each.mark.extra_credit or 0) for each in scored}) > 1
-        commented = [each for each in scored if each.mark.comment]
-        shown = (commented or scored or standing or valued)[-1]
+        shown = (scored or standing or valued)[-1]
+        # Markers who wrote at the same time, and do not differ in points, are both heard.
+        said = dict.fromkeys(
+            each.mark.comment for each in (standing if own and not differ else [shown])
+        )
         return replace(
             shown,
+            mark=structs.replace(shown.mark, comment="\n".join(filter(None, said))),
             others=tuple(each.mark for each in valued if each is not shown),
             doubt=Reason.CHANGED if not own else Reason.MARKS_DIFFER if differ else None,
             standing=tuple(each.mark for each in standing),

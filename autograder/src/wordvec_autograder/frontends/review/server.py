@@ -7,6 +7,7 @@ import logging
 import secrets
 import signal
 import socket
+import sqlite3
 import threading
 import webbrowser
 from importlib.resources import files
@@ -22,7 +23,6 @@ from wordvec_autograder.digests import digest
 from wordvec_autograder.frontends.review import listing
 from wordvec_autograder.frontends.review.marking import ItemEdit, Marking, NewMark, RefusedError
 from wordvec_autograder.frontends.review.work import work
-from wordvec_autograder.frontends.updating import explaining_storage
 
 _STATIC = Path(__file__).with_name("static")
 _PORTS_TRIED = 50
@@ -71,13 +71,12 @@ class _Page(_Guarded):
 class _Api(_Guarded):
     def get(self, name: str) -> None:
         try:
-            with explaining_storage(self.marking.run.path):
-                self.marking.refresh()
-                body = self._answer(name)
+            self.marking.refresh()
+            body = self._answer(name)
         except (RefusedError, msgspec.DecodeError) as error:
             self.reply(400, {"error": str(error)})
-        except (WordvecError, OSError) as error:  # the page tries again
-            self.reply(503, {"error": str(error)})
+        except (WordvecError, OSError, sqlite3.Error) as error:  # the page tries again
+            self.reply(503, {"error": f"The record cannot be used: {str(error).rstrip('.')}."})
         else:
             self.reply(200, body)
 

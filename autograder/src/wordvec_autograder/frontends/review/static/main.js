@@ -2,9 +2,10 @@
 
 import { call } from "./api.js";
 import { ClassQuestion } from "./class.js";
-import { byId, element, fill } from "./dom.js";
+import { byId } from "./dom.js";
 import { listenToKeys } from "./keys.js";
 import { MarkPanel } from "./mark.js";
+import { passesFilter, showClass, showNames } from "./menus.js";
 import { Outbox, overlap } from "./outbox.js";
 import { editRubric } from "./rubric-editor.js";
 import { showStatus } from "./status.js";
@@ -43,19 +44,9 @@ function onSaved(mark, numbers) {
 function render() {
   showStatus(outbox, panel.edited.size > 0, offline);
   if (!everyone.question) return;
-  const { question, stacks, cells } = everyone;
-  const rows = stacks.flat();
-  const left = stacks.filter(([row]) => row.left);
-  byId("progress").textContent = `${rows.length - left.flat().length} of ${rows.length} done, ${left.length} to mark`;
-  fill(byId("cell"), [cells.map((cell) => cell.name)], () => cellOptions(cells));
-  for (const [index, cell] of cells.entries()) {
-    const label = cell.left ? `${cell.title} (${cell.left} left)` : cell.title;
-    if (byId("cell").options[index].text !== label) byId("cell").options[index].text = label;
-  }
-  if (byId("cell").value !== question.name) byId("cell").value = question.name;
+  const { question, stacks } = everyone;
+  showClass(everyone, stacks);
   showQuestion(question);
-  const labels = question.rows.map((row) => row.label).sort();
-  fill(byId("students"), labels, () => labels.map((value) => element("option", { value })));
   if (!open) return panel.show(question, null);
 
   const stack = stacks.find((each) => each.some((row) => row.student === open.rows[0].student)) ?? [];
@@ -67,30 +58,10 @@ function render() {
     open.question = question;
   }
   byId("outdated").hidden = isCurrent;
-  byId("place").textContent = stack.length ? `${stacks.indexOf(stack) + 1} of ${stacks.length}` : "";
-  const twin = rows.find((row) => row.key === open.rows[0].key && row.mark && !row.left)?.mark;
+  const listed = stacks.filter(([row]) => passesFilter(row, marker));
+  byId("place").textContent = listed.includes(stack) ? `${listed.indexOf(stack) + 1} of ${listed.length}` : `${listed.length} listed`;
+  const twin = stacks.flat().find((row) => row.key === open.rows[0].key && row.mark && !row.left)?.mark;
   panel.show(open.question, open.rows[0], { marker, twin, comments: everyone.comments });
-}
-
-function cellOptions(cells) {
-  return [...Map.groupBy(cells, (cell) => cell.is_task)].map(([isTask, group]) => {
-    const options = group.map((cell) => element("option", { value: cell.name }));
-    return element("optgroup", { label: isTask ? "Tasks, to overrule" : "Written questions" }, ...options);
-  });
-}
-
-function renderNames() {
-  const hidden = byId("hide-names").checked;
-  document.body.classList.toggle("anonymous", hidden);
-  localStorage["wordvec-hide-names"] = hidden;
-  const { stack = [], rows = [] } = open ?? {};
-  byId("who").textContent = stack.length === 1 && !hidden ? stack[0].label : "";
-  byId("members").hidden = stack.length < 2;
-  byId("members").replaceChildren(
-    new Option(`All ${stack.length} with this answer`, ""),
-    ...stack.map((row, index) => new Option(`Only ${hidden ? `number ${index + 1}` : row.label}`, row.student)),
-  );
-  byId("members").value = rows.length === 1 ? rows[0].student : "";
 }
 
 // Opens the stack that `student` is in: with `alone`, to mark only them.
@@ -100,7 +71,7 @@ async function openAnswer(student, alone = false) {
   const mine = close(stack ? "Loading…" : "Nobody has sent any work.");
   if (!stack) return;
   const rows = alone ? stack.filter((row) => row.student === student) : stack;
-  position = student;
+  sessionStorage.position = position = student;
   let work;
   try {
     work = await fetchWork(question.name, rows[0]);
@@ -113,7 +84,7 @@ async function openAnswer(student, alone = false) {
   open = { question, stack, rows };
   showWork(work, rows[0], question.name);
   byId("work").scrollTop = 0;
-  renderNames();
+  showNames(stack, rows);
   render();
   const after = following(1);
   for (const [row] of [...after.filter(([each]) => each.left).slice(0, 2), ...after.slice(0, 1)])
@@ -125,7 +96,7 @@ function close(message) {
   open = null;
   showNoWork(message);
   panel.show(everyone.question, null);
-  renderNames();
+  showNames();
   return ++movement;
 }
 
@@ -136,7 +107,7 @@ function following(direction) {
   return [...stacks.slice(at + 1), ...stacks.slice(0, at + 1)];
 }
 
-async function openCell(cell, student = "") {
+async function openCell(cell, student = "", alone = true) {
   const mine = close("Loading…");
   try {
     // A poll can overtake this request, and is then for the same question.
@@ -147,19 +118,25 @@ async function openCell(cell, student = "") {
     return;
   }
   if (mine !== movement) return;
-  const { question, rows } = everyone;
+  const { rows } = everyone;
   history.replaceState(null, "", `#${cell}`);
   const theirs = rows.find((row) => row.student === student);
   render();
-  await openAnswer((theirs ?? rows.find((row) => row.left) ?? rows[0])?.student, Boolean(theirs));
+  await openAnswer((theirs ?? rows.find((row) => row.left) ?? rows[0])?.student, alone && Boolean(theirs));
 }
 
 // What is typed is saved before anything moves, and what cannot be saved stops the move.
 const ifSaved = (move) => (...details) => (panel.commit() ? move(...details) : render());
 
 const actions = {
-  step: ifSaved((direction) => openAnswer(following(direction)[0]?.[0].student)),
+  step: ifSaved((direction) => {
+    if (wanted !== everyone.question?.name) return;
+    const stack = following(direction).find(([row]) => passesFilter(row, marker));
+    if (stack) openAnswer(stack[0].student);
+    else render();
+  }),
   nextLeft: ifSaved(() => {
+    if (wanted !== everyone.question?.name) return;
     const stack = following(1).find(([row]) => row.left);
     const cell = everyone.cells.find((each) => each.left && each.name !== everyone.question.name);
     if (stack) openAnswer(stack[0].student);
@@ -191,7 +168,11 @@ function listen() {
   byId("reopen").onclick = ifSaved(() => openCell(wanted, position));
   byId("cell").onchange = ({ target: { value } }) => ifSaved(openCell)(value);
   byId("members").onchange = ({ target: { value } }) => ifSaved(openAnswer)(value || position, Boolean(value));
-  byId("hide-names").onchange = renderNames;
+  byId("hide-names").onchange = ({ target }) => {
+    localStorage["wordvec-hide-names"] = target.checked;
+    showNames(open?.stack, open?.rows);
+  };
+  byId("filter").onchange = () => actions.step(1);
   byId("find").onchange = ifSaved(({ target }) => {
     const text = target.value.trim().toLowerCase();
     const { rows } = everyone;
@@ -204,7 +185,7 @@ function listen() {
     openAnswer(row.student, true);
   });
   byId("marker").onchange = ifSaved(({ target }) => {
-    target.value = sessionStorage.marker = marker = target.value.trim() || marker;
+    target.value = localStorage[nameKey] = marker = target.value.trim() || marker;
     openCell(wanted, position);
   });
   byId("edit-rubric").onclick = ifSaved(() =>
@@ -225,10 +206,13 @@ const start = await call("start").catch((error) => {
   throw error;
 });
 document.title = `Marking ${start.title}`;
-byId("marker").value = marker = sessionStorage.marker ?? start.marker;
+// Someone who types their name on another marker's server keeps it, in this browser.
+const nameKey = `wordvec-marker-${start.marker}`;
+byId("marker").value = marker = localStorage[nameKey] ?? start.marker;
 byId("hide-names").checked = localStorage["wordvec-hide-names"] === "true";
 listen();
 outbox.send();
 const first = start.cells.find((cell) => `#${cell.name}` === location.hash);
-await openCell((first ?? start.cells.find((cell) => cell.left) ?? start.cells[0]).name);
+const { name } = first ?? start.cells.find((cell) => cell.left) ?? start.cells[0];
+await openCell(name, first && sessionStorage.position, false);
 poll();

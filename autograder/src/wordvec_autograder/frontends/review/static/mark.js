@@ -13,6 +13,8 @@ export class MarkPanel {
   #open = null;
   // The other markers' marks that this one has chosen to replace. Any later one locks it again.
   #overruled = null;
+  // What the mark was before each change since this answer was opened.
+  #earlier = [];
 
   constructor(save, onTyping) {
     Object.assign(this, { save, onTyping });
@@ -24,7 +26,7 @@ export class MarkPanel {
     });
     byId("full").onclick = () => this.fullMarks();
     byId("zero").onclick = () => this.zero();
-    byId("clear").onclick = () => this.#change(EMPTY);
+    byId("clear").onclick = () => this.#change(EMPTY, Boolean(this.#open.row.doubt));
   }
 
   // `twin` is the mark of an identical answer. With no `row`, there is nothing to mark.
@@ -32,6 +34,8 @@ export class MarkPanel {
     if (!row) {
       this.#overruled = null;
       this.#open = null;
+      this.#earlier = [];
+      if (document.activeElement.closest("#mark")) document.activeElement.blur();
       byId("mark").disabled = true;
       byId("others").hidden = true;
       return;
@@ -46,6 +50,15 @@ export class MarkPanel {
     this.#render();
   }
 
+  get isReady() {
+    return this.#open !== null && !this.#open.locked;
+  }
+
+  undo() {
+    const mark = this.#earlier.pop();
+    if (mark) this.save({ ...mark, overrule: this.#overruled !== null });
+  }
+
   tick(index) {
     this.dropInvalid();
     const { question, mark } = this.#open ?? {};
@@ -53,12 +66,12 @@ export class MarkPanel {
     if (!item) return;
     const wanted = new Set(mark.items).symmetricDifference(new Set([item.id]));
     const items = question.rubric.map(({ id }) => id).filter((id) => wanted.has(id));
+    // Items start from a task's automatic score; else from 0, or full marks if all are deductions.
+    const { automatic } = this.#open.row;
+    const start = automatic ?? (question.rubric.every((each) => each.points <= 0) ? question.out_of : null);
     let { typed } = mark;
-    // Points are added up from 0. A rubric of deductions takes them off full marks.
-    if (!mark.items.length && item.points > 0) typed = null;
-    else if (!mark.items.length && question.rubric.every((each) => each.points <= 0))
-      typed ??= this.#open.row.automatic ?? question.out_of;
-    if (!items.length && typed !== null) typed = withinRange(typed, question);
+    if (!mark.items.length) typed = item.points > 0 ? start : (typed ?? start);
+    if (!items.length && typed !== null) typed = typed === automatic ? null : withinRange(typed, question);
     this.#change({ items, typed });
   }
 
@@ -113,16 +126,18 @@ export class MarkPanel {
     this.onTyping();
   }
 
-  #change(change) {
+  #change(change, evenIfSame = false) {
     this.dropInvalid();
-    this.#store(change);
+    this.#store(change, evenIfSame);
   }
 
   #store(change, evenIfSame = false) {
-    if (!this.#open || this.#open.locked) return;
+    if (!this.isReady) return;
     const mark = { ...this.#open.mark, ...change };
-    const isSame = JSON.stringify(mark) === JSON.stringify(this.#open.mark);
-    if (evenIfSame || !isSame) this.save({ ...mark, overrule: this.#overruled !== null });
+    if (!evenIfSame && JSON.stringify(mark) === JSON.stringify(this.#open.mark)) return;
+    // Going back from a doubt would settle it, so that is no undo.
+    if (!this.#open.row.doubt) this.#earlier.push(this.#open.mark);
+    this.save({ ...mark, overrule: this.#overruled !== null });
   }
 
   #adopt({ points, items, extra_credit, comment }) {

@@ -33,6 +33,7 @@ export function editRubric(question, marker, reload) {
       question = await reload();
       const now = question.rubric.find((each) => each.id === id);
       if (now || item) form.replaceWith(...(now ? [itemForm(now)] : []), ...(item ? [] : [itemForm()]));
+      dialog.querySelector("form:last-child input").focus();
     }
 
     const uses = item && element("span", { className: "soft" }, `given to ${item.uses}`);

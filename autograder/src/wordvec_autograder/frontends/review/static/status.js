@@ -17,9 +17,10 @@ export function showStatus(outbox, isTyping, offline) {
   fill(byId("problems"), [trouble, refused.map((entry) => entry.key)], () => [
     trouble && element("p", {}, trouble),
     ...refused.map((entry) => {
-      const { cell, comment } = entry.mark;
-      const text = `A mark for ${cell} was not saved. ${entry.cause} `;
-      return element("p", {}, text, comment && element("q", {}, comment), button(() => outbox.discard(entry), "Dismiss"));
+      const { cell, students, comment } = entry.mark;
+      const whose = element("span", { className: "name" }, ` of ${students.join(", ")}`);
+      const text = [`A mark for ${cell}`, whose, ` was not saved. ${entry.cause} `];
+      return element("p", {}, ...text, comment && element("q", {}, comment), button(() => outbox.discard(entry), "Dismiss"));
     }),
   ]);
 }

@@ -62,5 +62,7 @@ function sentDocument({ name, pdf, html: shown }, index) {
   if (!pdf) return box(title, html(shown));
   const address = URL.createObjectURL(new Blob([Uint8Array.fromBase64(pdf)], { type: "application/pdf" }));
   pdfAddresses.push(address);
-  return box(title, element("iframe", { src: `${address}#navpanes=0&view=FitH`, title: "The PDF" }));
+  const frame = element("iframe", { src: `${address}#navpanes=0&view=FitH`, title: "The PDF" });
+  frame.onmouseleave = () => frame.blur(); // it keeps the keys while it has the focus
+  return box(title, frame);
 }
