@@ -8,7 +8,8 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
-export const button = (onclick, ...label) => element("button", { type: "button", onclick }, ...label);
+export const button = (onclick, ...label) =>
+  element("button", { type: "button", onclick }, ...label);
 
 // Only for HTML that the server has escaped or cleaned.
 export const html = (innerHTML, className = "") => element("div", { innerHTML, className });

@@ -38,7 +38,8 @@ export function listenToKeys(panel, actions) {
 
   function inBox(event) {
     const { key, target, ctrlKey, metaKey } = event;
-    const moves = key === "Enter" && (target.id === "comment" ? ctrlKey || metaKey : target.closest("#mark"));
+    const moves =
+      key === "Enter" && (target.id === "comment" ? ctrlKey || metaKey : target.closest("#mark"));
     if (key === "Escape") panel.dropInvalid();
     if (key === "Escape" || (moves && panel.commit())) {
       event.preventDefault();

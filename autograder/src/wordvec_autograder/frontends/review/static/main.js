@@ -37,7 +37,10 @@ function save(mark) {
 
 function onSaved(mark, numbers) {
   everyone.saved(mark, numbers);
-  if (open && overlap(mark, { cell: open.question.name, students: open.rows.map((row) => row.student) }))
+  if (
+    open &&
+    overlap(mark, { cell: open.question.name, students: open.rows.map((row) => row.student) })
+  )
     open.rows = open.rows.map((row) => ({ ...row, seen: [...row.seen, ...numbers] }));
 }
 
@@ -49,7 +52,8 @@ function render() {
   showQuestion(question);
   if (!open) return panel.show(question, null);
 
-  const stack = stacks.find((each) => each.some((row) => row.student === open.rows[0].student)) ?? [];
+  const stack =
+    stacks.find((each) => each.some((row) => row.student === open.rows[0].student)) ?? [];
   const now = new Map(stack.map((row) => [row.student, row]));
   const isCurrent = open.rows.every((row) => now.get(row.student)?.key === row.key);
   // Another marker's mark must not slip in under what is being typed: that would count as seen.
@@ -59,8 +63,12 @@ function render() {
   }
   byId("outdated").hidden = isCurrent;
   const listed = stacks.filter(([row]) => passesFilter(row, marker));
-  byId("place").textContent = listed.includes(stack) ? `${listed.indexOf(stack) + 1} of ${listed.length}` : `${listed.length} listed`;
-  const twin = stacks.flat().find((row) => row.key === open.rows[0].key && row.mark && !row.left)?.mark;
+  byId("place").textContent = listed.includes(stack)
+    ? `${listed.indexOf(stack) + 1} of ${listed.length}`
+    : `${listed.length} listed`;
+  const twin = stacks
+    .flat()
+    .find((row) => row.key === open.rows[0].key && row.mark && !row.left)?.mark;
   panel.show(open.question, open.rows[0], { marker, twin, comments: everyone.comments });
 }
 
@@ -122,11 +130,17 @@ async function openCell(cell, student = "", alone = true) {
   history.replaceState(null, "", `#${cell}`);
   const theirs = rows.find((row) => row.student === student);
   render();
-  await openAnswer((theirs ?? rows.find((row) => row.left) ?? rows[0])?.student, alone && Boolean(theirs));
+  await openAnswer(
+    (theirs ?? rows.find((row) => row.left) ?? rows[0])?.student,
+    alone && Boolean(theirs),
+  );
 }
 
 // What is typed is saved before anything moves, and what cannot be saved stops the move.
-const ifSaved = (move) => (...details) => (panel.commit() ? move(...details) : render());
+const ifSaved =
+  (move) =>
+  (...details) =>
+    panel.commit() ? move(...details) : render();
 
 const actions = {
   step: ifSaved((direction) => {
@@ -167,7 +181,8 @@ function listen() {
   byId("next-left").onclick = () => actions.nextLeft();
   byId("reopen").onclick = ifSaved(() => openCell(wanted, position));
   byId("cell").onchange = ({ target: { value } }) => ifSaved(openCell)(value);
-  byId("members").onchange = ({ target: { value } }) => ifSaved(openAnswer)(value || position, Boolean(value));
+  byId("members").onchange = ({ target: { value } }) =>
+    ifSaved(openAnswer)(value || position, Boolean(value));
   byId("hide-names").onchange = ({ target }) => {
     localStorage["wordvec-hide-names"] = target.checked;
     showNames(open?.stack, open?.rows);
@@ -177,7 +192,11 @@ function listen() {
     const text = target.value.trim().toLowerCase();
     const { rows } = everyone;
     const found = rows.filter((row) => row.label.toLowerCase().includes(text));
-    const row = found.find((each) => [each.student, each.label].some((name) => name.toLowerCase() === text)) ?? (found.length === 1 && found[0]);
+    const row =
+      found.find((each) =>
+        [each.student, each.label].some((name) => name.toLowerCase() === text),
+      ) ??
+      (found.length === 1 && found[0]);
     target.setCustomValidity(row || !text ? "" : `${found.length} students with work match that.`);
     if (!target.reportValidity() || !text) return;
     target.value = "";

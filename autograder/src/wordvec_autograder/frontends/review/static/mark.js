@@ -68,10 +68,12 @@ export class MarkPanel {
     const items = question.rubric.map(({ id }) => id).filter((id) => wanted.has(id));
     // Items start from a task's automatic score; else from 0, or full marks if all are deductions.
     const { automatic } = this.#open.row;
-    const start = automatic ?? (question.rubric.every((each) => each.points <= 0) ? question.out_of : null);
+    const start =
+      automatic ?? (question.rubric.every((each) => each.points <= 0) ? question.out_of : null);
     let { typed } = mark;
     if (!mark.items.length) typed = item.points > 0 ? start : (typed ?? start);
-    if (!items.length && typed !== null) typed = typed === automatic ? null : withinRange(typed, question);
+    if (!items.length && typed !== null)
+      typed = typed === automatic ? null : withinRange(typed, question);
     this.#change({ items, typed });
   }
 
@@ -80,7 +82,9 @@ export class MarkPanel {
     const { question } = this.#open;
     const items = question.rubric.filter((item) => item.points > 0).map((item) => item.id);
     const addsUp = shown(tickedPoints({ items }, question)) === shown(question.out_of);
-    this.#change(addsUp && items.length ? { items, typed: null } : { items: [], typed: question.out_of });
+    this.#change(
+      addsUp && items.length ? { items, typed: null } : { items: [], typed: question.out_of },
+    );
   }
 
   zero() {
@@ -158,23 +162,32 @@ export class MarkPanel {
     const { question, row, mark, locked } = this.#open;
     const points = total(mark, question);
     byId("mark").disabled = locked;
-    fill(byId("rubric"), [question.name, question.rubric.map((i) => [i.id, i.text, i.points])], () =>
-      question.rubric.map((item, index) => {
-        const box = element("input", { type: "checkbox", onchange: () => this.tick(index) });
-        const key = element("kbd", { className: index < 9 ? "" : "none" }, String(index + 1));
-        const worth = element("b", {}, signed(item.points));
-        return element("li", {}, element("label", {}, box, key, worth, html(item.html)));
-      }),
+    fill(
+      byId("rubric"),
+      [question.name, question.rubric.map((i) => [i.id, i.text, i.points])],
+      () =>
+        question.rubric.map((item, index) => {
+          const box = element("input", { type: "checkbox", onchange: () => this.tick(index) });
+          const key = element("kbd", { className: index < 9 ? "" : "none" }, String(index + 1));
+          const worth = element("b", {}, signed(item.points));
+          return element("li", {}, element("label", {}, box, key, worth, html(item.html)));
+        }),
     );
-    byId("rubric").querySelectorAll("input").forEach((box, index) => {
-      box.checked = mark.items.includes(question.rubric[index].id);
-    });
+    byId("rubric")
+      .querySelectorAll("input")
+      .forEach((box, index) => {
+        box.checked = mark.items.includes(question.rubric[index].id);
+      });
     const values = [points, mark.extra_credit].map((n) => (n === null ? "" : shown(n)));
     [...values, mark.comment].forEach((value, index) => {
       const box = byId(BOXES[index]);
       if (!this.edited.has(box.id) && box.value !== value) box.value = value;
     });
-    byId("score").placeholder = row.blank ? "0" : row.automatic === null ? "" : shown(row.automatic);
+    byId("score").placeholder = row.blank
+      ? "0"
+      : row.automatic === null
+        ? ""
+        : shown(row.automatic);
     byId("out-of").textContent = `of ${shown(question.out_of)}`;
     byId("sum").textContent =
       mark.items.length && mark.typed
@@ -190,7 +203,9 @@ export class MarkPanel {
     const own = byId("comment").value;
     const fits = (text) => !own.includes(text) && text.toLowerCase().includes(this.#search());
     const comments = this.#open.comments.filter(fits).slice(0, COMMENTS_SHOWN);
-    fill(byId("comments"), comments, () => comments.map((text) => button(() => this.#reuse(text), text)));
+    fill(byId("comments"), comments, () =>
+      comments.map((text) => button(() => this.#reuse(text), text)),
+    );
   }
 
   #search() {
@@ -209,10 +224,17 @@ export class MarkPanel {
   #renderOthers() {
     const { question, row, offer, locked } = this.#open;
     const line = (mark, action) => {
-      const score = mark.points === null ? "no score" : `${shown(mark.points)} of ${shown(question.out_of)}`;
+      const score =
+        mark.points === null ? "no score" : `${shown(mark.points)} of ${shown(question.out_of)}`;
       const extra = mark.extra_credit ? `, extra credit ${shown(mark.extra_credit)}` : "";
       const said = mark.comment && element("q", {}, mark.comment);
-      return element("p", {}, element("b", {}, `${mark.marker || "A marker"}: ${score}${extra} `), said, action);
+      return element(
+        "p",
+        {},
+        element("b", {}, `${mark.marker || "A marker"}: ${score}${extra} `),
+        said,
+        action,
+      );
     };
     const settle = (mark) => () => {
       this.#unlock();
@@ -221,16 +243,28 @@ export class MarkPanel {
     const differ = row.doubt === "marks-differ";
     byId("others").hidden = !(offer || locked || differ);
     byId("others").className = differ || offer ? "notice" : "notice calm";
-    fill(byId("others"), [row.student, question.out_of, row.standing, offer, locked, differ], () => {
-      if (offer) {
-        const why = row.doubt ? "The earlier work had this mark." : "An identical answer has this mark.";
-        return [why, line(offer), button(() => this.accept(), "Give this mark ", element("kbd", {}, "a"))];
-      }
-      return [
-        differ && "These marks differ, so the grade is held.",
-        ...row.standing.map((mark) => line(mark, differ && button(settle(mark), "Use this mark"))),
-        locked && button(() => this.#unlock(), differ ? "Give another mark" : "Change this mark"),
-      ];
-    });
+    fill(
+      byId("others"),
+      [row.student, question.out_of, row.standing, offer, locked, differ],
+      () => {
+        if (offer) {
+          const why = row.doubt
+            ? "The earlier work had this mark."
+            : "An identical answer has this mark.";
+          return [
+            why,
+            line(offer),
+            button(() => this.accept(), "Give this mark ", element("kbd", {}, "a")),
+          ];
+        }
+        return [
+          differ && "These marks differ, so the grade is held.",
+          ...row.standing.map((mark) =>
+            line(mark, differ && button(settle(mark), "Use this mark")),
+          ),
+          locked && button(() => this.#unlock(), differ ? "Give another mark" : "Change this mark"),
+        ];
+      },
+    );
   }
 }

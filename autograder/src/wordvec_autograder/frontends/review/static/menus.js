@@ -6,9 +6,14 @@ export function showClass({ question, cells }, stacks) {
   const rows = stacks.flat();
   const left = stacks.filter(([row]) => row.left);
   const distinct = left.length < left.flat().length ? `, ${left.length} distinct left` : "";
-  byId("progress").textContent = `${rows.length - left.flat().length} of ${rows.length} done${distinct}`;
+  byId("progress").textContent =
+    `${rows.length - left.flat().length} of ${rows.length} done${distinct}`;
 
-  fill(byId("cell"), cells.map((cell) => cell.name), () => cellOptions(cells));
+  fill(
+    byId("cell"),
+    cells.map((cell) => cell.name),
+    () => cellOptions(cells),
+  );
   for (const [index, cell] of cells.entries()) {
     const label = cell.left ? `${cell.title} (${cell.left} left)` : cell.title;
     if (byId("cell").options[index].text !== label) byId("cell").options[index].text = label;
@@ -25,7 +30,11 @@ export function showClass({ question, cells }, stacks) {
 function cellOptions(cells) {
   return [...Map.groupBy(cells, (cell) => cell.is_task)].map(([isTask, group]) => {
     const options = group.map((cell) => element("option", { value: cell.name }));
-    return element("optgroup", { label: isTask ? "Tasks, to overrule" : "Written questions" }, ...options);
+    return element(
+      "optgroup",
+      { label: isTask ? "Tasks, to overrule" : "Written questions" },
+      ...options,
+    );
   });
 }
 
@@ -44,7 +53,9 @@ export function showNames(stack = [], rows = []) {
   byId("members").hidden = stack.length < 2;
   byId("members").replaceChildren(
     new Option(`All ${stack.length} with this answer`, ""),
-    ...stack.map((row, index) => new Option(`Only ${hidden ? `number ${index + 1}` : row.label}`, row.student)),
+    ...stack.map(
+      (row, index) => new Option(`Only ${hidden ? `number ${index + 1}` : row.label}`, row.student),
+    ),
   );
   byId("members").value = rows.length === 1 ? rows[0].student : "";
 }

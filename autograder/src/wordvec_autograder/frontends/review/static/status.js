@@ -12,15 +12,24 @@ export function showStatus(outbox, isTyping, offline) {
       : waiting.length
         ? ["Saving…", "busy"]
         : ["Saved", "saved"];
-  if (byId("status").textContent !== textContent) Object.assign(byId("status"), { textContent, className });
-  const trouble = failure ? `${failure} This browser keeps your marks, and goes on trying.` : offline;
+  if (byId("status").textContent !== textContent)
+    Object.assign(byId("status"), { textContent, className });
+  const trouble = failure
+    ? `${failure} This browser keeps your marks, and goes on trying.`
+    : offline;
   fill(byId("problems"), [trouble, refused.map((entry) => entry.key)], () => [
     trouble && element("p", {}, trouble),
     ...refused.map((entry) => {
       const { cell, students, comment } = entry.mark;
       const whose = element("span", { className: "name" }, ` of ${students.join(", ")}`);
       const text = [`A mark for ${cell}`, whose, ` was not saved. ${entry.cause} `];
-      return element("p", {}, ...text, comment && element("q", {}, comment), button(() => outbox.discard(entry), "Dismiss"));
+      return element(
+        "p",
+        {},
+        ...text,
+        comment && element("q", {}, comment),
+        button(() => outbox.discard(entry), "Dismiss"),
+      );
     }),
   ]);
 }

@@ -28,7 +28,9 @@ export function showQuestion({ wording, model, is_task: isTask }) {
 export function showWork(work, row, cell) {
   pdfAddresses.forEach(URL.revokeObjectURL);
   pdfAddresses = [];
-  const nothing = row.blank ? "Blank. It has 0 points, and needs no mark." : "The answer cell is blank.";
+  const nothing = row.blank
+    ? "Blank. It has 0 points, and needs no mark."
+    : "The answer cell is blank.";
   const parts = [
     ...work.notes.map((note) => element("p", { className: "notice" }, note)),
     work.answer ? html(work.answer, "answer") : element("p", { className: "answer soft" }, nothing),
@@ -60,7 +62,9 @@ function changes({ html: difference, remark }) {
 function sentDocument({ name, pdf, html: shown }, index) {
   const title = [`Document ${index + 1} `, element("span", { className: "name" }, name)];
   if (!pdf) return box(title, html(shown));
-  const address = URL.createObjectURL(new Blob([Uint8Array.fromBase64(pdf)], { type: "application/pdf" }));
+  const address = URL.createObjectURL(
+    new Blob([Uint8Array.fromBase64(pdf)], { type: "application/pdf" }),
+  );
   pdfAddresses.push(address);
   const frame = element("iframe", { src: `${address}#navpanes=0&view=FitH`, title: "The PDF" });
   frame.onmouseleave = () => frame.blur(); // it keeps the keys while it has the focus
