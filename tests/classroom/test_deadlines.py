@@ -298,7 +298,7 @@ def test_excels_order_of_day_and_month_is_read_from_the_column(tmp_path, other, 
     [
         ("America/New_York", "Eastern", "timezone ="),
         ('timezone = "America/New_York"', "", "timezone ="),
-        ("penalty_per_day = 10", 'penalty_per_day = "10%"', "must be a number"),
+        ("penalty_per_day = 10", 'penalty_per_day = "ten"', "must be a number"),
         ("penalty_per_day", "penalty", "`penalty` is not one of"),
         ("2027-03-12 17:00:00", '"03/04/2027 17:00"', "more than one date"),
         ("2027-03-12 17:00:00", "2027-03-14 02:30:00", "skip"),

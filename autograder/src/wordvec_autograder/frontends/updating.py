@@ -23,6 +23,7 @@ from wordvec_autograder.gradebook.grades import ClassGrades, StudentGrade
 from wordvec_autograder.gradebook.holds import Hold, Reason
 from wordvec_autograder.gradebook.intake import take_in
 from wordvec_autograder.gradebook.nbgrader_marks import set_aside_if_damaged, take_marks
+from wordvec_autograder.gradebook.other_runs import OtherRuns
 from wordvec_autograder.gradebook.regrading import can_be_graded, grade_each
 from wordvec_autograder.gradebook.run_folder import RunFolder, results_version
 from wordvec_autograder.gradebook.spec import course_notebook, read_spec, with_questions_of
@@ -66,6 +67,7 @@ class Update:
     deadline: Deadline | Hold | None = None
     notices: list[str] = field(default_factory=list)
     graded_now: set[str] = field(default_factory=set)
+    others: OtherRuns = field(default_factory=OtherRuns)
 
     def take_marks(self, db_url: str) -> None:
         self.notices += set_aside_if_damaged(db_url)
@@ -106,7 +108,8 @@ class Update:
             return take_in(self.run, name, submissions, [*sheets, *times])
 
     def grades(self) -> ClassGrades:
-        return self.run.grades(self.course, self.deadline)
+        earlier = self.others.earlier_spending(self.run, self.deadline, self.course)
+        return self.run.grades(self.course, self.deadline, earlier)
 
     def expect_same_seed(self) -> None:
         course = self.course
@@ -123,7 +126,8 @@ class Update:
     def grade(self, machines: Machines, wanted: Callable[[StudentGrade], bool]) -> ClassGrades:
         """Grade the `wanted` students' modules, each distinct one once. Returns all the grades."""
         grades, course, setup = self.grades(), self.course, self.run.facts.setup
-        students = [grade for grade in grades.rows if can_be_graded(grade) and wanted(grade)]
+        versions = (each for grade in grades.rows for each in grade.versions or [grade])
+        students = [grade for grade in versions if can_be_graded(grade) and wanted(grade)]
         if not students:
             return grades
         self.expect_same_seed()
@@ -145,7 +149,9 @@ class Update:
         return self.grades()
 
     def all_notices(self, grades: ClassGrades) -> list[str]:
-        return list(dict.fromkeys([*self.run.record.notices, *self.notices, *grades.notices]))
+        later = self.others.later_notices(self.run, self.deadline)
+        own = [*self.run.record.notices, *self.notices, *grades.notices]
+        return list(dict.fromkeys([*own, *later]))
 
 
 def _progress() -> Progress:

@@ -1,8 +1,7 @@
-"""Read the instructor's `deadlines.toml`. docs/instructors.md shows one."""
+"""Read the instructor's `deadlines.toml`. docs/term.md shows one."""
 
 import math
 import re
-import tomllib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,18 +13,43 @@ from zoneinfo import ZoneInfo
 
 from dateutil import tz
 
-from wordvec.errors import WordvecError
+from wordvec.workspace import MODULES
 from wordvec_autograder.gradebook.facts import Roster
+from wordvec_autograder.gradebook.settings import (
+    TERM_KEYS,
+    People,
+    bounded,
+    load_settings,
+    people_settings,
+    reading,
+    settings_of,
+)
 from wordvec_autograder.submissions.lms import moodle, system_of
 from wordvec_autograder.submissions.roster import people_in, read_class_table
 from wordvec_autograder.submissions.tables import tidy
 from wordvec_autograder.submissions.times import EITHER_ORDER, parse_time
 from wordvec_autograder.submissions.uploads import printable
 
+DAY = 86_400
 _NUMBERS = {"penalty_per_day": 100, "grace_minutes": 10_000, "zero_after_days": 1_000}
-_KEYS = {"due", "submitted", "extensions", *_NUMBERS}
+_PERCENT = re.compile(r"\s*(\d{1,3}(?:\.\d+)?)\s*%\s*")
 _SPAN = re.compile(r"\s*(\d{1,4}(?:\.\d+)?)\s*(minute|hour|day|week)s?\s*")
 _TIME_HEADINGS = ("submitted", "Last modified (submission)", "timestamp")
+
+
+@dataclass(frozen=True)
+class LateDays:
+    """The days that each student may spend over the term, as one deadlines file sets them."""
+
+    file: Path
+    days: int
+    due: dict[str, datetime]
+    """Of each assignment, the earliest first."""
+    limits: dict[str, int]
+    """The most that can be spent on each."""
+    folders: dict[str, Path]
+    """The run folders that the file names."""
+    people: People
 
 
 @dataclass(frozen=True)
@@ -44,55 +68,102 @@ class Deadline:
     """Whether `times` is Moodle's, and so has a time for each upload that Moodle has."""
     table_saved: datetime | None = None
     """When its file was last written."""
+    grace_seconds: float = 0
+    best_counts: bool = False
+    late_days: LateDays | None = None
+    percent_per_day: float = 0
+
+
+def days_begun(seconds_late: float, grace_seconds: float) -> int:
+    return math.ceil(max(0, seconds_late - grace_seconds) / DAY)
 
 
 def _per_day(policy: dict[str, float], student: str, score: float, seconds_late: float) -> float:
     """So many points for each day begun, and never more than was earned."""
-    days = math.ceil(max(0, seconds_late - 60 * policy.get("grace_minutes", 0)) / 86_400)
+    days = days_begun(seconds_late, 60 * policy.get("grace_minutes", 0))
     if days > policy.get("zero_after_days", math.inf):
         return score
+    if "percent" in policy:
+        return min(score, round(score * days * policy["percent"] / 100, 2))
     return min(score, days * policy.get("penalty_per_day", 0))
 
 
 def has_deadline(path: Path, assignment: str) -> bool:
     """True for a file that cannot be parsed too, so that `read_deadline` says what is wrong."""
     with suppress(ValueError):
-        return path.exists() and assignment in tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        own = load_settings(path).get(assignment) if path.exists() else None
+        only_for_term = isinstance(own, dict) and own and own.keys() <= TERM_KEYS
+        return own is not None and not only_for_term
     return True
 
 
 def read_deadline(path: Path, assignment: str) -> Deadline:
-    try:
-        settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        return _deadline(settings, assignment, path.parent)
-    except ValueError as error:
-        raise WordvecError(f"{path}: {error}. docs/instructors.md shows such a file.") from error
+    with reading(path) as settings:
+        own = settings_of(settings, assignment)
+        deadline = replace(_deadline(own, assignment), late_days=_late_days(settings, path))
+        if "submitted" in own:
+            return _with_times(deadline, path.parent / str(own["submitted"]))
+        return deadline
 
 
-def _deadline(settings: dict[str, Any], assignment: str, folder: Path) -> Deadline:
-    own = settings.get(assignment)
-    if not isinstance(own, dict) or "due" not in own:
+def _deadline(own: dict[str, Any], assignment: str) -> Deadline:
+    if "due" not in own:
         raise ValueError(f"there is no [{assignment}] table with a `due` in it")
-    shared = {key: value for key, value in settings.items() if not isinstance(value, dict)}
-    own = shared | own
-    try:
-        zone = ZoneInfo(own.pop("timezone"))
-    except (KeyError, OSError, TypeError, ValueError) as error:
-        raise ValueError('it needs a line such as timezone = "Europe/London"') from error
-    if unknown := own.keys() - _KEYS:
-        raise ValueError(f"`{min(unknown)}` is not one of {', '.join(sorted(_KEYS))}")
-    policy = {key: own[key] for key in _NUMBERS if key in own}
-    for key, value in policy.items():
-        if type(value) not in (int, float) or not 0 <= value <= _NUMBERS[key]:
-            raise ValueError(f"`{key}` must be a number from 0 to {_NUMBERS[key]}, not {value!r}")
-
+    zone, policy = _zone(own), _policy(own)
     due = _local(own["due"], zone)
     if not isinstance(granted := own.get("extensions", {}), dict):
         raise ValueError(f"extensions go in a table, [{assignment}.extensions]")
-    extensions = {name: _extension(name, value, due, zone) for name, value in granted.items()}
-    penalizes = bool(policy.get("penalty_per_day")) or "zero_after_days" in policy
-    deadline = Deadline(due.astimezone(UTC), zone, partial(_per_day, policy), penalizes, extensions)
-    return _with_times(deadline, folder / str(own["submitted"])) if "submitted" in own else deadline
+    if (attempt := own.get("attempt", "latest")) not in ("latest", "best"):
+        raise ValueError(f'`attempt` must be "latest" or "best", not {attempt!r}')
+    return Deadline(
+        due.astimezone(UTC),
+        zone,
+        partial(_per_day, policy),
+        _penalizes(policy),
+        {name: _extension(name, value, due, zone) for name, value in granted.items()},
+        grace_seconds=60 * policy.get("grace_minutes", 0),
+        best_counts=attempt == "best",
+        percent_per_day=policy.get("percent", 0),
+    )
+
+
+def _zone(own: dict[str, Any]) -> ZoneInfo:
+    try:
+        return ZoneInfo(own["timezone"])
+    except (KeyError, OSError, TypeError, ValueError) as error:
+        raise ValueError('it needs a line such as timezone = "Europe/London"') from error
+
+
+def _policy(own: dict[str, Any]) -> dict[str, float]:
+    given, policy = {key: own[key] for key in _NUMBERS if key in own}, {}
+    if isinstance(text := given.get("penalty_per_day"), str):
+        if not (percent := _PERCENT.fullmatch(text)) or float(percent[1]) > 100:
+            raise ValueError(
+                "`penalty_per_day` must be a number of points such as 10, or a percentage such as "
+                f'"10%", not {text!r}'
+            )
+        policy["percent"], given["penalty_per_day"] = float(percent[1]), 0
+    return policy | {key: bounded(key, value, _NUMBERS[key]) for key, value in given.items()}
+
+
+def _penalizes(policy: dict[str, float]) -> bool:
+    per_day = policy.get("penalty_per_day") or policy.get("percent")
+    return bool(per_day) or "zero_after_days" in policy
+
+
+def _late_days(settings: dict[str, Any], path: Path) -> LateDays | None:
+    if not (days := int(bounded("late_days", settings.get("late_days", 0), 365, whole=True))):
+        return None
+    due, limits, folders = {}, {}, {}
+    for name in MODULES:
+        if "due" in (own := settings_of(settings, name)):
+            due[name] = _local(own["due"], _zone(own)).astimezone(UTC)
+            most = bounded("max_late_days", own.get("max_late_days", days), 365, whole=True)
+            limits[name] = min(days, int(most)) if _penalizes(_policy(own)) else 0
+            if "folder" in own:
+                folders[name] = (path.parent / Path(str(own["folder"])).expanduser()).resolve()
+    due = dict(sorted(due.items(), key=lambda pair: pair[1]))
+    return LateDays(path.resolve(), days, due, limits, folders, people_settings(settings))
 
 
 def _local(value: Any, zone: ZoneInfo, day_first: tuple[bool, ...] = EITHER_ORDER) -> datetime:

@@ -69,16 +69,16 @@ def _keys(person: Person, evidence: Evidence) -> Iterator[str]:
         case Evidence.LMS_ID:
             yield from (f"{lms}:{own}" for lms, own in person.lms_ids.items())
         case Evidence.STUDENT_ID:
-            yield _folded(person.student)
+            yield folded(person.student)
         case Evidence.ALIAS:
             for alias in filter(None, (person.student, *person.aliases)):
-                yield whole_number(alias) or _folded(alias)  # Excel drops an id's leading zeros
+                yield whole_number(alias) or folded(alias)  # Excel drops an id's leading zeros
         case Evidence.NAME:
-            words = re.sub("[,_]", " ", _folded(person.name or person.student)).split()
+            words = re.sub("[,_]", " ", folded(person.name or person.student)).split()
             yield " ".join(sorted(words))
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     return unicodedata.normalize("NFC", text).casefold().replace("\u2019", "'")
 
 

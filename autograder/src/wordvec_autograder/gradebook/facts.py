@@ -16,6 +16,8 @@ from wordvec_autograder.submissions.person import Person
 from wordvec_autograder.submissions.work import Problem
 
 UNDATED = datetime.min.replace(tzinfo=UTC)
+GRADEBOOK_ROSTER = "the gradebook"
+"""The `source` of the Roster of those who have only a row in nbgrader's gradebook."""
 
 
 class Fact(Struct, frozen=True, tag=True, kw_only=True, omit_defaults=True):

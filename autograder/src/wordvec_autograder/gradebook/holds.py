@@ -32,6 +32,8 @@ class Reason(StrEnum):
     UNPLACED = "unplaced-answers", "Answers may be outside the answer cells"
     UNCLEAR_TIME = "unclear-time", "Unclear when it was handed in"
     EXTENSION_UNMATCHED = "extension-unmatched", "Late, and an extension matches nobody"
+    UNCLEAR_BEST = "unclear-best", "Not yet known which attempt is the best"
+    UNCLEAR_LATE_DAYS = "unclear-late-days", "Late, and unclear how many late days are left"
     NEWER_WORK = "newer-work", "Handed in after the last run"
     UNMARKED = "unmarked", "Written answers not yet marked"
 

@@ -1,7 +1,7 @@
 """The folder of one assignment's class record. docs/record.md says what is in it."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,6 +18,7 @@ from wordvec_autograder.gradebook.deadlines import Deadline, has_deadline, read_
 from wordvec_autograder.gradebook.facts import DeadlinesFile, Fact, Facts, Roster
 from wordvec_autograder.gradebook.grades import ClassGrades, compute_grades
 from wordvec_autograder.gradebook.holds import Hold
+from wordvec_autograder.gradebook.late_days import Spending
 from wordvec_autograder.gradebook.record import FORMAT, Record
 from wordvec_autograder.grading.versions import checks_digest
 
@@ -66,17 +67,24 @@ class RunFolder:
             self.record.append(roster)
         return self.known_roster(roster) or roster
 
+    @property
+    def deadlines_file(self) -> Path | None:
+        """The one that was last named; in nbgrader's cycle, the course's if it has one."""
+        if self.facts.setup.stock_cycle:
+            path = self.path.resolve().parents[1] / "deadlines.toml"
+            return path.resolve() if path.exists() else None
+        remembered = self.facts.of(DeadlinesFile)
+        return Path(remembered[-1].path) if remembered else None
+
     def read_deadline(self, named: Path | None = None) -> Deadline | None:
         """Afresh from the file that is named, or else from the one that last was."""
         if self.facts.setup.stock_cycle:
             path = self.path.resolve().parents[1] / "deadlines.toml"
             named = path if has_deadline(path, self.assignment) else None
-        elif not named and (remembered := self.facts.of(DeadlinesFile)):
-            named = Path(remembered[-1].path)
-            if not named.is_file():
-                raise WordvecError(
-                    f"This run's deadlines were in {named}. Name it with `export --deadlines`."
-                )
+        elif not named and (named := self.deadlines_file) and not named.is_file():
+            raise WordvecError(
+                f"This run's deadlines were in {named}. Name it with `export --deadlines`."
+            )
         return read_deadline(named, self.assignment) if named else None
 
     def remember_deadlines(self, path: Path) -> None:
@@ -88,11 +96,13 @@ class RunFolder:
         if fact not in [known.unnumbered() for known in self.facts.of(type(fact))[-1:]]:
             self.record.append(fact)
 
-    def grades(self, course: Course, deadline: Deadline | Hold | None) -> ClassGrades:
+    def grades(
+        self, course: Course, deadline: Deadline | Hold | None, earlier: Sequence[Spending]
+    ) -> ClassGrades:
         if isinstance(deadline, Deadline) and deadline.times:
             deadline = replace(deadline, times=self.add_roster(deadline.times))
         version = results_version(course, self.assignment, self.facts.setup.seed_fingerprint)
-        return compute_grades(self.facts, version, deadline, self.blobs)
+        return compute_grades(self.facts, version, deadline, self.blobs, earlier)
 
 
 def blobs_in(folder: Path) -> Blobs:

@@ -18,7 +18,7 @@ from wordvec_autograder.course import Course
 from wordvec_autograder.frontends.nbgrader_plugins import submitted
 from wordvec_autograder.frontends.updating import Update, explaining_storage, new_setup
 from wordvec_autograder.gradebook.deadlines import Deadline
-from wordvec_autograder.gradebook.facts import GradebookDates, Roster, Upload
+from wordvec_autograder.gradebook.facts import GRADEBOOK_ROSTER, GradebookDates, Roster, Upload
 from wordvec_autograder.gradebook.grades import ClassGrades
 from wordvec_autograder.gradebook.migration import migrate_entries
 from wordvec_autograder.gradebook.nbgrader_marks import engine_for, read_cells, set_aside_if_damaged
@@ -96,7 +96,7 @@ def _list_the_absent(update: Update, db_url: str) -> None:
     with engine_for(db_url).connect() as db:
         absent = sorted(set(db.scalars(sql.select(api.Student.id))) - senders)
     if absent:
-        update.run.add_roster(Roster("the gradebook", "absent", tuple(map(Person, absent))))
+        update.run.add_roster(Roster(GRADEBOOK_ROSTER, "absent", tuple(map(Person, absent))))
 
 
 def _gradebook_deadline(plugin: Any, db_url: str, run: RunFolder) -> Deadline | None:
