@@ -79,6 +79,25 @@ def test_doubt_about_earlier_lateness_or_identity_is_carried_forward(course):
     assert course.totals("a4") == {"was-late": 50, "was-early": 50, "renamed": 40}
 
 
+def test_late_days_follow_a_person_through_moodles_worksheets(course):
+    def worksheet(name, times):
+        head = "Identifier,Full name,Email address,Grade,Maximum grade,Last modified (submission)\n"
+        rows = (f"Participant {n},Same Name,{who}@example.org,,100,{at}\n" for n, who, at in times)
+        (course.top / f"{name}-times.csv").write_text(head + "".join(rows))
+
+    tables = {name: f'submitted = "{name}-times.csv"' for name in ("a1", "a4")}
+    course.file.write_text(deadlines(THREE_DAYS, *tables, **tables))
+    worksheet("a1", [(1, "spends", "2026-01-04 09:00"), (2, "saves", "2026-01-01 09:00")])
+    worksheet("a4", [(2, "spends", "2026-04-02 09:00"), (1, "saves", "2026-04-02 09:00")])
+    for name in tables:
+        course.run(name, {f"Same Name_{n}_assignsubmission_file": 50 for n in (1, 2)})
+    assert course.totals("a4") == {"Same Name_1": 50, "Same Name_2": 40}
+    # A newer worksheet, which no command on a1 has seen, shows work that may be later still.
+    worksheet("a1", [(1, "spends", "2026-01-04 09:00"), (2, "saves", "2026-01-09 09:00")])
+    assert course.totals("a4") == {"Same Name_1": HELD, "Same Name_2": 40}
+    assert course.sheet(*tables)["Same Name_2"]["a1"] == "held"
+
+
 def test_no_day_is_spent_that_does_not_help(course):
     rules = f"{THREE_DAYS}\nzero_after_days = 1"
     course.file.write_text(deadlines(rules, "a1", "a4"))

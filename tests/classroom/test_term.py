@@ -4,7 +4,7 @@ import pytest
 
 from support.classroom import mark
 from support.semester import Semester, deadlines, grader, work
-from support.uploads import lay_out, questions
+from support.uploads import lay_out, questions, zipped
 from wordvec.errors import WordvecError
 from wordvec_autograder.grading import pools
 
@@ -207,3 +207,12 @@ def test_nbgraders_own_cycle_gives_what_its_export_does(course, repo):
     assert course.term_totals(*records) == {"writes": writes, "late": 20}
     course.file.write_text(deadlines("late_days = 3\npenalty_per_day = 10", *BOTH))
     assert course.term_totals(*records) == {"writes": writes, "late": 25}
+
+
+def test_moodle_ids_that_nbgraders_gradebook_keeps_make_no_extra_rows(course, repo):
+    lay_out(course.top, {"nbgrader_config.py": (repo / "nbgrader_config.py").read_text()})
+    for name, first, second in (("a1", 1, 2), ("a4", 2, 3)):
+        files = work(name, moodle("Does Well", first), 60) | work(name, moodle("Tries", second), 20)
+        lay_out(course.top, {f"downloaded/{name}/archive/all.zip": zipped(files)})
+        assert [nbgrader(course.top, step, name) for step in ("zip_collect", "autograde")] == [0, 0]
+    assert course.term_totals("records/a1", "records/a4") == {"Does Well_1": 60, "Tries_2": 20}

@@ -109,7 +109,9 @@ class Update:
 
     def grades(self) -> ClassGrades:
         earlier = self.others.earlier_spending(self.run, self.deadline, self.course)
-        return self.run.grades(self.course, self.deadline, earlier)
+        grades = self.run.grades(self.course, self.deadline, earlier)
+        self.others.remember(self.run, grades, self.course)
+        return grades
 
     def expect_same_seed(self) -> None:
         course = self.course

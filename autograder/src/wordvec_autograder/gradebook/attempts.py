@@ -121,7 +121,7 @@ def _add_reading(attempt: Attempt, upload: Upload, source: str) -> None:
 
 def is_later(one: Attempt, other: Attempt) -> bool:
     """False both ways round when nothing tells. docs/record.md lists the evidence in order."""
-    return _compare(one, other) > 0
+    return one is not other and _compare(one, other) > 0
 
 
 def _compare(a: Attempt, b: Attempt) -> int:

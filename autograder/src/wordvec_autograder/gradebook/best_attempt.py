@@ -100,7 +100,7 @@ def best_of(left: list[StudentGrade], versions: list[StudentGrade]) -> StudentGr
         )
         return replace(grade, notes=(*grade.notes, note))
     numbers = ", ".join(str(max(a.number for a in each.work.used)) for each in left)
-    advice = f"Uploads {numbers} may each be the best. `choose` one, or mark each as it comes up in"
+    advice = f"Uploads {numbers} may each be the best. `choose` one, or mark each in turn with"
     doubts = [
         hold
         for other in left[1:]

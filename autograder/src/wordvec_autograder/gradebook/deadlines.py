@@ -50,6 +50,8 @@ class LateDays:
     folders: dict[str, Path]
     """The run folders that the file names."""
     people: People
+    settings: dict[str, Any]
+    """The whole file, by which a change to it is noticed."""
 
 
 @dataclass(frozen=True)
@@ -163,7 +165,7 @@ def _late_days(settings: dict[str, Any], path: Path) -> LateDays | None:
             if "folder" in own:
                 folders[name] = (path.parent / Path(str(own["folder"])).expanduser()).resolve()
     due = dict(sorted(due.items(), key=lambda pair: pair[1]))
-    return LateDays(path.resolve(), days, due, limits, folders, people_settings(settings))
+    return LateDays(path.resolve(), days, due, limits, folders, people_settings(settings), settings)
 
 
 def _local(value: Any, zone: ZoneInfo, day_first: tuple[bool, ...] = EITHER_ORDER) -> datetime:

@@ -12,7 +12,7 @@ from wordvec.errors import WordvecError
 from wordvec_autograder.course import Course
 from wordvec_autograder.gradebook.deadlines import Deadline, LateDays
 from wordvec_autograder.gradebook.facts import Facts
-from wordvec_autograder.gradebook.grades import compute_grades
+from wordvec_autograder.gradebook.grades import ClassGrades, compute_grades
 from wordvec_autograder.gradebook.holds import Hold
 from wordvec_autograder.gradebook.late_days import Spending
 from wordvec_autograder.gradebook.record import Record
@@ -86,20 +86,22 @@ class OtherRuns:
             self._runs[path] = RunFolder(path, Record(path))
         return self._runs[path]
 
+    def remember(self, run: RunFolder, grades: ClassGrades, course: Course) -> None:
+        """Grades just worked out, which spares `term` doing so again for the next assignment."""
+        if grades.deadline and grades.deadline.late_days:
+            state = _state(run, grades.deadline, course)
+            self._spending[run.path.resolve()] = state, grades.spending
+
     def _spending_in(self, run: RunFolder, course: Course) -> Spending:
-        facts, deadline = run.facts, run.read_deadline()
-        if not (deadline and (rules := deadline.late_days)):
+        if not (deadline := run.read_deadline()):
             raise WordvecError(f"The deadlines of {run.path} have just changed. Try again.")
-        if times := deadline.times:  # as its own next command will record them
-            times = run.known_roster(times) or structs.replace(
-                times, number=len(facts.by_number) + 1
-            )
-            deadline = replace(deadline, times=times)
-        version = results_version(course, run.assignment, facts.setup.seed_fingerprint)
-        state = facts, version, rules.file.read_bytes(), times, deadline.table_saved
+        state = _state(run, deadline, course)
         if self._spending.get(run.path, [None])[0] != state:
-            facts = Facts([*facts.by_number.values(), *filter(None, [times])])
-            grades = compute_grades(facts, version, deadline, run.blobs)
+            facts = [*run.facts.by_number.values()]
+            if times := deadline.times:  # as its own next command will record them
+                times = run.known_roster(times) or structs.replace(times, number=len(facts) + 1)
+                facts, deadline = [*facts, times], replace(deadline, times=times)
+            grades = compute_grades(Facts(facts), _version(run, course), deadline, run.blobs)
             self._spending[run.path] = state, grades.spending
         return self._spending[run.path][1]
 
@@ -117,6 +119,17 @@ class OtherRuns:
                         )
                         found.append(Spending(name, problem=problem))
         return found
+
+
+def _version(run: RunFolder, course: Course) -> str:
+    return results_version(course, run.assignment, run.facts.setup.seed_fingerprint)
+
+
+def _state(run: RunFolder, deadline: Deadline, course: Course) -> object:
+    """All that the late days of a run follow from."""
+    last = next(reversed(run.facts.by_number.values()))
+    times = deadline.times and deadline.times.people
+    return last, _version(run, course), deadline.late_days, times, deadline.table_saved
 
 
 def _folders_near(run: RunFolder, rules: LateDays) -> dict[Path, str]:

@@ -138,6 +138,9 @@ def _charged(
     if left:
         after = left.after(costs).days
         grade = replace(grade, late_days_left=min(after) if len(after) == 1 else None)
+        if len(after) > 1 and grade.late_days_used:
+            note = f"Late days used: {grade.late_days_used}. How many are left is not yet known."
+            grade = replace(grade, notes=(*grade.notes, note))
         if len({(each.penalty, each.total, *each.work.used) for each in outcomes}) > 1:
             grade = grade.with_holds(Hold(Reason.UNCLEAR_LATE_DAYS, " ".join(left.doubts)))
     if grade.penalty and deadline.percent_per_day:
