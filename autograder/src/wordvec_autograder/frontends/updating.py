@@ -19,18 +19,25 @@ from wordvec_autograder.course.release.notebooks import notebook_text
 from wordvec_autograder.gradebook.deadlines import Deadline
 from wordvec_autograder.gradebook.directory import Directory
 from wordvec_autograder.gradebook.facts import Roster, Setup, Upload
-from wordvec_autograder.gradebook.grades import ClassGrades, StudentGrade
+from wordvec_autograder.gradebook.grades import ClassGrades
 from wordvec_autograder.gradebook.holds import Hold, Reason
 from wordvec_autograder.gradebook.intake import take_in
 from wordvec_autograder.gradebook.nbgrader_marks import set_aside_if_damaged, take_marks
 from wordvec_autograder.gradebook.other_runs import OtherRuns
 from wordvec_autograder.gradebook.regrading import can_be_graded, grade_each
 from wordvec_autograder.gradebook.run_folder import RunFolder, results_version
-from wordvec_autograder.gradebook.spec import course_notebook, read_spec, with_questions_of
+from wordvec_autograder.gradebook.spec import (
+    course_notebook,
+    earlier_cells,
+    point_changes,
+    read_spec,
+    with_questions_of,
+)
+from wordvec_autograder.gradebook.student_grade import StudentGrade
 from wordvec_autograder.grading.pools import cluster_pool, local_pool
 from wordvec_autograder.grading.processes import Job
 from wordvec_autograder.grading.versions import checks_digest
-from wordvec_autograder.submissions.classes import Sender, open_class
+from wordvec_autograder.submissions.classes import open_class
 from wordvec_autograder.submissions.tables import heading_key
 from wordvec_autograder.submissions.uploads import printable
 
@@ -84,11 +91,12 @@ class Update:
         """Take up today's points and rubrics. Returns the reworded questions that were not."""
         setup = self.run.facts.setup
         notebook, kept = course_notebook(self.course, setup.assignment), list[str]()
+        before = read_spec(setup.assignment, setup.source_notebook)
         if self.run.facts.of(Upload) and not new_questions:
-            first = read_spec(setup.assignment, setup.source_notebook).source
-            notebook, kept = with_questions_of(first, notebook)
+            notebook, kept = with_questions_of(before.source, notebook)
         today = structs.replace(setup.unnumbered(), source_notebook=notebook_text(notebook))
-        read_spec(today.assignment, today.source_notebook)  # a bad notebook is not recorded
+        after = read_spec(today.assignment, today.source_notebook)  # a bad one is not recorded
+        self.notices += point_changes(before, after)
         self.run.append_if_changed(today)
         return kept
 
@@ -98,12 +106,13 @@ class Update:
         times = [deadline.times] if isinstance(deadline, Deadline) and deadline.times else []
         listed = [person for sheet in (*facts.of(Roster), *sheets) for person in sheet.people]
         known = Directory((p, True) for p in (*listed, *(u.sender for u in facts.of(Upload))))
+        earlier = earlier_cells(facts)
         groups = {heading_key(person.group) for person in listed} - {""}
         with (
             open_class(source, self.run.assignment, groups, known.mentions) as senders,
             _progress() as bar,
         ):
-            submissions = map(Sender.read, bar.track(senders, description="Reading"))
+            submissions = (each.read(earlier) for each in bar.track(senders, description="Reading"))
             name = printable(str(source.resolve()))
             return take_in(self.run, name, submissions, [*sheets, *times])
 

@@ -18,11 +18,9 @@ from wordvec_autograder.gradebook.marks import ClassMarks, subjects
 from wordvec_autograder.gradebook.penalties import apply_deadline
 from wordvec_autograder.gradebook.resubmissions import CountedWork, counted_work
 from wordvec_autograder.gradebook.sheet_times import time_when_seen
-from wordvec_autograder.gradebook.spec import AssignmentSpec, read_spec
+from wordvec_autograder.gradebook.spec import AssignmentSpec, added_questions, read_spec
 from wordvec_autograder.gradebook.student import Student
 from wordvec_autograder.gradebook.student_grade import StudentGrade
-
-__all__ = ["NOT_LISTED", "ClassGrades", "StudentGrade", "compute_grades"]
 
 NOT_LISTED = "Not on the roster."
 _BY_HAND = "Put the right files in a folder named for them and run on it, or score each task in"
@@ -74,13 +72,15 @@ def compute_grades(
         choices[choice.upload].append(choice)
 
     has_roster = any(roster.role == "roster" and roster.source for roster in facts.of(Roster))
+    added = added_questions(facts, spec)
     best_counts = bool(deadline and deadline.best_counts)
 
     def graded(student: Student, work: CountedWork) -> StudentGrade:
         found = results.get(work.code)
         points = found.points if found else {}
         seen = subjects(spec, work, points) if work.used else {}
-        grade = StudentGrade(spec, student, work, found, seen, marks.of(student, work, points))
+        shown = marks.of(student, work, points)
+        grade = StudentGrade(spec, student, work, found, seen, shown, added if work.used else ())
         if found and found.outcome not in intact:  # its marks stay as they are, but grade it again
             grade = replace(grade, result=None)
         grade = without_others_marks(grade) if best_counts else grade
@@ -116,8 +116,8 @@ def _holds(grade: StudentGrade, intact: Container[str]) -> list[Hold]:
         if cells := [name for name in grade.to_recheck if grade.marks[name].doubt is reason]:
             advice = f"Mark {', '.join(cells)} again, or confirm a mark, in"
             holds.append(Hold(reason, advice, ("review",)))
-    if blank := [name for name in grade.unmarked if name not in work.answers]:
-        places = [*work.documents, *work.unread] + ["the notebook"] * bool(work.loose_text)
+    places = [*work.documents, *work.unread] + ["the notebook"] * bool(work.loose_text)
+    if places and (blank := [name for name in grade.unmarked if name not in work.answers]):
         advice = f"Look in {', '.join(places)}, and mark {', '.join(blank)}, if only with 0, in"
         holds.append(Hold(Reason.UNPLACED, advice, ("review",)))
     elif grade.unmarked:

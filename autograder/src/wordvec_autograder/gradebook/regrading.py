@@ -7,10 +7,10 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from wordvec.errors import WordvecError
 from wordvec_autograder.gradebook.blobs import Blobs
 from wordvec_autograder.gradebook.facts import Result
-from wordvec_autograder.gradebook.grades import StudentGrade
 from wordvec_autograder.gradebook.holds import Reason
 from wordvec_autograder.gradebook.resubmissions import CountedWork
 from wordvec_autograder.gradebook.run_folder import RunFolder
+from wordvec_autograder.gradebook.student_grade import StudentGrade
 from wordvec_autograder.grading.outcome import Outcome
 from wordvec_autograder.grading.pools import Pool
 

@@ -3,7 +3,9 @@
 import copy
 import functools
 import json
+import math
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -18,7 +20,7 @@ from wordvec_autograder.course.release.notebooks import (
     read_source,
     released_notebook,
 )
-from wordvec_autograder.gradebook.facts import Facts, Setup
+from wordvec_autograder.gradebook.facts import Facts, Setup, Upload
 from wordvec_autograder.submissions.answers import answer_id, wording
 from wordvec_autograder.submissions.cells import Cell, read_cells
 
@@ -76,6 +78,25 @@ def points_so_far(facts: Facts) -> dict[str, set[float]]:
         for name, points in _points_in(setup.source_notebook):
             found[name].add(points)
     return found
+
+
+def added_questions(facts: Facts, spec: AssignmentSpec) -> tuple[str, ...]:
+    """Those that the assignment did not have when the first work was read."""
+    began = min((upload.number for upload in facts.of(Upload)), default=math.inf)
+    then = [setup for setup in facts.of(Setup) if setup.number < began] or facts.of(Setup)[:1]
+    asked = dict(_points_in(then[-1].source_notebook))
+    return tuple(name for name in spec.questions if name not in asked)
+
+
+def point_changes(old: AssignmentSpec, new: AssignmentSpec) -> Iterator[str]:
+    for name in old.points | new.points:
+        before, after = old.points.get(name), new.points.get(name)
+        if after is None:
+            yield f"{name} is dropped. Its marks are kept, and count again if it comes back."
+        elif before is None:
+            yield f"{name} is new, for {after:g} points."
+        elif before != after:
+            yield f"{name} is now out of {after:g}, not {before:g}. Its marks keep their share."
 
 
 @functools.lru_cache(maxsize=64)

@@ -21,6 +21,8 @@ class StudentGrade:
     subjects: dict[str, str]
     """What a mark given now would be for, by question or task."""
     marks: dict[str, CellMark]
+    added: tuple[str, ...] = ()
+    """The questions that were added after work had come in."""
     notes: tuple[str, ...] = ()
     time: datetime | None = None
     extension: timedelta | None = None
@@ -77,21 +79,24 @@ class StudentGrade:
 
     @property
     def to_recheck(self) -> list[str]:
-        return [name for name, shown in self.marks.items() if shown.doubt and has_score(shown.mark)]
+        doubted = (name for name, s in self.marks.items() if s.doubt and has_score(s.mark))
+        return [name for name in doubted if self.spec.points[name]]
 
     def sender_of(self, name: str) -> str:
         """Whose upload a mark for this question or task is given to."""
         return self.work.answered_in.get(name, self.work.used[0]).sender
 
     def needs_mark(self, question: str) -> bool:
-        """A blank answer needs none, unless the question may be answered elsewhere."""
+        """A blank answer needs none, unless it may be elsewhere, or the question was never seen."""
         work = self.work
-        return question in work.answers or bool(work.documents or work.loose_text or work.unread)
+        elsewhere = bool(work.documents or work.loose_text or work.unread)
+        return question in work.answers or elsewhere or question in self.added
 
     @property
     def unmarked(self) -> list[str]:
         done = {*self.scores, *self.to_recheck}
-        return [name for name in self.spec.questions if self.needs_mark(name) and name not in done]
+        counting = (name for name, most in self.spec.questions.items() if most)
+        return [name for name in counting if self.needs_mark(name) and name not in done]
 
     @property
     def manual(self) -> float | None:

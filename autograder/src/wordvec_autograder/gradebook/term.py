@@ -9,8 +9,9 @@ from pathlib import Path
 from wordvec.errors import WordvecError
 from wordvec_autograder.gradebook.directory import could_be_named
 from wordvec_autograder.gradebook.facts import GRADEBOOK_ROSTER
-from wordvec_autograder.gradebook.grades import ClassGrades, StudentGrade
+from wordvec_autograder.gradebook.grades import ClassGrades
 from wordvec_autograder.gradebook.settings import TermSettings
+from wordvec_autograder.gradebook.student_grade import StudentGrade
 from wordvec_autograder.gradebook.term_people import Individual, TermPeople, entries_of, has_roster
 
 

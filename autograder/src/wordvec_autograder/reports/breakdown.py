@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from wordvec_autograder.gradebook.grades import StudentGrade
 from wordvec_autograder.gradebook.marks import CellMark
+from wordvec_autograder.gradebook.student_grade import StudentGrade
 from wordvec_autograder.reports.pages import count, duration, question_title
 from wordvec_autograder.submissions.tables import number
 

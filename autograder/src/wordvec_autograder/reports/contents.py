@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 
 from wordvec_autograder.gradebook.blobs import Blobs
-from wordvec_autograder.gradebook.grades import StudentGrade
+from wordvec_autograder.gradebook.student_grade import StudentGrade
 from wordvec_autograder.grading.outcome import Outcome
 
 

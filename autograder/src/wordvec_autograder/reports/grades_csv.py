@@ -1,7 +1,7 @@
 """The rows of grades.csv. Programs read it, so a new column goes at the end."""
 
-from wordvec_autograder.gradebook.grades import StudentGrade
 from wordvec_autograder.gradebook.spec import AssignmentSpec
+from wordvec_autograder.gradebook.student_grade import StudentGrade
 from wordvec_autograder.submissions.tables import number
 
 

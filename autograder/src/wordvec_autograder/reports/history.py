@@ -7,8 +7,9 @@ from typing import get_args
 from wordvec_autograder.gradebook import facts as kinds
 from wordvec_autograder.gradebook.attempts import Attempt
 from wordvec_autograder.gradebook.facts import Fact, Facts
-from wordvec_autograder.gradebook.grades import ClassGrades, StudentGrade
+from wordvec_autograder.gradebook.grades import ClassGrades
 from wordvec_autograder.gradebook.resubmissions import code_digest
+from wordvec_autograder.gradebook.student_grade import StudentGrade
 from wordvec_autograder.reports.breakdown import late_days
 from wordvec_autograder.reports.marking_history import marking_history
 from wordvec_autograder.reports.pages import STATUS_WORDS, count, duration
@@ -129,7 +130,7 @@ def _upload(attempt: Attempt, grade: StudentGrade) -> str:
 
 def _sum(grade: StudentGrade) -> Iterator[str]:
     yield STATUS_WORDS[grade.status]
-    late = f"Late by {duration(grade.seconds_late)}" if grade.seconds_late else "Late"
+    late = f"Late by {duration(grade.seconds_late)}" if grade.seconds_late else "Not late"
     extended = f" (extended by {grade.extension})" if grade.extension else ""
     allowance = f": {days}" if (days := late_days(grade)) else ""
     rows = {"Automatic checks": grade.automatic, "Marks": grade.manual}

@@ -14,10 +14,11 @@ from pathlib import Path
 from wordvec.errors import WordvecError
 from wordvec.files import replacing
 from wordvec_autograder.gradebook.facts import Export, Roster
-from wordvec_autograder.gradebook.grades import ClassGrades, StudentGrade
+from wordvec_autograder.gradebook.grades import ClassGrades
 from wordvec_autograder.gradebook.holds import Reason
 from wordvec_autograder.gradebook.run_folder import RunFolder
 from wordvec_autograder.gradebook.student import Student
+from wordvec_autograder.gradebook.student_grade import StudentGrade
 from wordvec_autograder.reports.feedback_files import as_file_named
 from wordvec_autograder.submissions.lms import Lms, system_of
 from wordvec_autograder.submissions.lms.formats import GradeColumn

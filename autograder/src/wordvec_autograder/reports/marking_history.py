@@ -3,8 +3,8 @@
 from collections.abc import Container, Iterator
 
 from wordvec_autograder.gradebook.facts import Fact, Facts, Mark, RubricItem
-from wordvec_autograder.gradebook.grades import StudentGrade
 from wordvec_autograder.gradebook.marks import ClassMarks
+from wordvec_autograder.gradebook.student_grade import StudentGrade
 from wordvec_autograder.reports.pages import signed
 from wordvec_autograder.submissions.tables import number
 

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from wordvec.errors import WordvecError
 from wordvec_autograder.gradebook.blobs import Blobs
-from wordvec_autograder.gradebook.grades import ClassGrades, StudentGrade
+from wordvec_autograder.gradebook.grades import ClassGrades
 from wordvec_autograder.gradebook.marks import has_score
 from wordvec_autograder.gradebook.sheets.cells import guarded
 from wordvec_autograder.gradebook.sheets.keys import RowKey, answer_code, mark_code, owner_code
+from wordvec_autograder.gradebook.student_grade import StudentGrade
 from wordvec_autograder.submissions.tables import MAX_TABLE_BYTES, number, write_table
 from wordvec_autograder.submissions.uploads import printable
 from wordvec_autograder.submissions.workbooks import write_workbook

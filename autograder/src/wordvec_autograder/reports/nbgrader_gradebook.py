@@ -15,7 +15,7 @@ from nbgrader.dbutil import ALEMBIC_DIR
 from nbgrader.preprocessors import SaveCells
 
 from wordvec.files import replacing
-from wordvec_autograder.gradebook.grades import ClassGrades, StudentGrade
+from wordvec_autograder.gradebook.grades import ClassGrades
 from wordvec_autograder.gradebook.marks import has_score
 from wordvec_autograder.gradebook.nbgrader_marks import (
     Cell,
@@ -27,6 +27,7 @@ from wordvec_autograder.gradebook.nbgrader_marks import (
     writing,
 )
 from wordvec_autograder.gradebook.spec import AssignmentSpec
+from wordvec_autograder.gradebook.student_grade import StudentGrade
 
 _STUDENT, _ENTRY, _NOTEBOOK, _GRADE, _COMMENT = (
     model.__table__

@@ -16,8 +16,9 @@ lazy from wordvec_autograder.course import Course
 lazy from wordvec_autograder.frontends import commands
 lazy from wordvec_autograder.frontends.updating import Machines
 lazy from wordvec_autograder.gradebook.attempts import is_later
-lazy from wordvec_autograder.gradebook.grades import NOT_LISTED, StudentGrade
+lazy from wordvec_autograder.gradebook.grades import NOT_LISTED
 lazy from wordvec_autograder.gradebook.holds import Reason
+lazy from wordvec_autograder.gradebook.student_grade import StudentGrade
 lazy from wordvec_autograder.reports.lms_export import ExportOptions
 lazy from wordvec_autograder.reports.pages import count
 

@@ -19,7 +19,7 @@ from wordvec_autograder.frontends.nbgrader_plugins.course_record import (
     write_views,
 )
 from wordvec_autograder.frontends.updating import Machines, Update, is_out_of_date
-from wordvec_autograder.gradebook.grades import StudentGrade
+from wordvec_autograder.gradebook.student_grade import StudentGrade
 
 
 class Confined(NotebookExporter):

@@ -17,8 +17,8 @@ from wordvec_autograder.frontends.nbgrader_plugins import submitted
 from wordvec_autograder.frontends.nbgrader_plugins.course_record import opened
 from wordvec_autograder.frontends.updating import Update
 from wordvec_autograder.gradebook.facts import Choice
-from wordvec_autograder.gradebook.grades import StudentGrade
 from wordvec_autograder.gradebook.intake import take_in
+from wordvec_autograder.gradebook.student_grade import StudentGrade
 from wordvec_autograder.reports.contents import read_contents
 from wordvec_autograder.submissions.classes import Submission
 from wordvec_autograder.submissions.lms import read_download

@@ -10,8 +10,8 @@ from nbgrader.plugins import ExportPlugin
 from wordvec.errors import WordvecError
 from wordvec.workspace import MODULES
 from wordvec_autograder.frontends.nbgrader_plugins.course_record import RECORDS, opened, write_views
-from wordvec_autograder.gradebook.grades import StudentGrade
 from wordvec_autograder.gradebook.nbgrader_marks import set_aside_if_damaged
+from wordvec_autograder.gradebook.student_grade import StudentGrade
 from wordvec_autograder.reports.nbgrader_gradebook import create_if_missing
 from wordvec_autograder.submissions.tables import number, write_table
 

@@ -6,9 +6,9 @@ from typing import Any
 from wordvec_autograder.digests import digest
 from wordvec_autograder.frontends.review.marking import Marking
 from wordvec_autograder.gradebook.facts import Mark
-from wordvec_autograder.gradebook.grades import StudentGrade
 from wordvec_autograder.gradebook.marks import has_score
 from wordvec_autograder.gradebook.rubrics import model_answer, notebook_items
+from wordvec_autograder.gradebook.student_grade import StudentGrade
 from wordvec_autograder.reports.markup import rendered
 from wordvec_autograder.reports.pages import question_title
 
@@ -94,6 +94,8 @@ def _mark(mark: Mark) -> Json:
 
 
 def _is_left(grade: StudentGrade, cell: str) -> bool:
+    if not grade.spec.points[cell]:
+        return False
     shown = grade.marks.get(cell)
     if shown and shown.doubt and has_score(shown.mark):
         return True

@@ -13,9 +13,10 @@ from msgspec import Meta, Struct
 from wordvec.errors import WordvecError
 from wordvec_autograder.frontends.updating import Update
 from wordvec_autograder.gradebook.facts import Fact, Mark, RubricItem
-from wordvec_autograder.gradebook.grades import ClassGrades, StudentGrade
+from wordvec_autograder.gradebook.grades import ClassGrades
 from wordvec_autograder.gradebook.marks import ClassMarks
 from wordvec_autograder.gradebook.rubrics import current_items
+from wordvec_autograder.gradebook.student_grade import StudentGrade
 from wordvec_autograder.reports.nbgrader_gradebook import is_markable
 from wordvec_autograder.submissions.tables import number
 
@@ -65,6 +66,9 @@ class Marking:
     def _take(self, grades: ClassGrades) -> None:
         self.spec, self._students = grades.spec, grades.people.students
         self.grades = {g.person.student: g for g in grades.rows if is_markable(g)}
+        self._take_marks()
+
+    def _take_marks(self) -> None:
         self.marks = ClassMarks(self.run.facts, self.spec, self._students)
         self.version = len(self.run.facts.by_number)
 
@@ -72,24 +76,28 @@ class Marking:
         """Take in what anyone has appended."""
         facts = self.run.record.refreshed()
         new = list(islice(facts.by_number.values(), self.version, None))
-        if all(isinstance(fact, Mark | RubricItem) for fact in new):
-            self._revalue(new)
+        if not new:
+            return
+        senders = {fact.sender for fact in new if isinstance(fact, Mark)}
+        everyone = any(isinstance(fact, RubricItem) for fact in new)
+        touched = [
+            grade
+            for grade in self.grades.values()
+            if everyone or any(attempt.sender in senders for attempt in grade.student.attempts)
+        ]
+        only_marks = all(isinstance(fact, Mark | RubricItem) for fact in new)
+        if only_marks and not any(map(_may_change_version, touched)):
+            self._revalue(touched)
         else:
             self._update.read_deadline()
             self._take(self._update.grades())
 
-    def _revalue(self, new: list[Fact]) -> None:
-        """Only the marks: working out whole grades again would take too long for each keystroke."""
-        if not new:
-            return
-        self.marks = ClassMarks(self.run.facts, self.spec, self._students)
-        senders = {fact.sender for fact in new if isinstance(fact, Mark)}
-        everyone = any(isinstance(fact, RubricItem) for fact in new)
-        for name, grade in self.grades.items():
-            if everyone or any(attempt.sender in senders for attempt in grade.student.attempts):
-                marks = self.marks.of(grade.student, grade.work, grade.task_points)
-                self.grades[name] = replace(grade, marks=marks)
-        self.version += len(new)
+    def _revalue(self, grades: list[StudentGrade]) -> None:
+        """Only their marks: working out the whole class again would take too long for each key."""
+        self._take_marks()
+        for grade in grades:
+            marks = self.marks.of(grade.student, grade.work, grade.task_points)
+            self.grades[grade.student.id] = replace(grade, marks=marks)
 
     def rubric(self, cell: str) -> dict[str, RubricItem]:
         if cell not in self.spec.points:
@@ -161,3 +169,9 @@ class Marking:
         for item in self.rubric(cell).values():
             if not item.number:
                 add(item)
+
+
+def _may_change_version(grade: StudentGrade) -> bool:
+    """Where the best attempt counts, a mark can make another the one to show."""
+    answers = {tuple(map(each.subjects.get, grade.spec.questions)) for each in grade.versions}
+    return len(answers) > 1

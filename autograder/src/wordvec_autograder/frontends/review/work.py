@@ -12,8 +12,8 @@ from wordvec.workspace import module_file
 from wordvec_autograder.frontends.review.changes import changed_lines, changed_words
 from wordvec_autograder.frontends.review.listing import Json
 from wordvec_autograder.frontends.review.marking import Marking
-from wordvec_autograder.gradebook.grades import StudentGrade
 from wordvec_autograder.gradebook.holds import Reason
+from wordvec_autograder.gradebook.student_grade import StudentGrade
 from wordvec_autograder.reports.contents import read_contents
 from wordvec_autograder.reports.documents import shown_document
 from wordvec_autograder.reports.markup import rendered
@@ -27,6 +27,10 @@ def work(marking: Marking, student: str, cell: str) -> Json:
     results = {task.name: describe_task(task) for task in contents.outcome.tasks}
     files = {module_file(grade.spec.assignment): contents.module} | contents.helpers
     notes = [*grade.notes, *(f"{name} could not be read." for name in grade.work.unread)]
+    if cell in grade.added:
+        notes.append(
+            "This question was added after work had come in, so it may not have been seen."
+        )
     if not all(name in blobs for name in grade.work.blobs):
         notes.insert(0, f"{Reason.DAMAGED.cause}. Run again on its download before you mark it.")
     return {

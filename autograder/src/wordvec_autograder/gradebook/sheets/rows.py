@@ -8,10 +8,11 @@ from msgspec import structs
 from wordvec.errors import WordvecError
 from wordvec_autograder.gradebook.decisions import find_student
 from wordvec_autograder.gradebook.facts import Facts, Mark
-from wordvec_autograder.gradebook.grades import ClassGrades, StudentGrade
+from wordvec_autograder.gradebook.grades import ClassGrades
 from wordvec_autograder.gradebook.marks import ClassMarks
 from wordvec_autograder.gradebook.sheets import cells
 from wordvec_autograder.gradebook.sheets.keys import RowKey, answer_code, mark_code, owner_code
+from wordvec_autograder.gradebook.student_grade import StudentGrade
 from wordvec_autograder.submissions.tables import (
     ROUNDED_ID,
     Table,

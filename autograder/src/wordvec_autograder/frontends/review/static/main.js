@@ -115,17 +115,29 @@ function following(direction) {
   return [...stacks.slice(at + 1), ...stacks.slice(0, at + 1)];
 }
 
-async function openCell(cell, student = "", alone = true) {
+// False if it failed, or if the marker has moved on meanwhile.
+async function loadCell(cell) {
   const mine = close("Loading…");
+  wanted = cell;
   try {
+    await outbox.settled();
     // A poll can overtake this request, and is then for the same question.
-    wanted = cell;
-    while (!(await everyone.load(cell, marker))) if (mine !== movement) return;
+    while (mine === movement && !(await everyone.load(cell, marker)));
   } catch (error) {
     if (mine === movement) close(`This question could not be loaded. ${error.message}`);
-    return;
   }
-  if (mine !== movement) return;
+  return mine === movement;
+}
+
+async function openCellWithWork() {
+  if (!(await loadCell(wanted))) return;
+  const cell = everyone.cells.find((each) => each.left);
+  if (cell) openCell(cell.name);
+  else close("Everything is marked. The arrow keys go through the answers again.");
+}
+
+async function openCell(cell, student = "", alone = true) {
+  if (!(await loadCell(cell))) return;
   const { rows } = everyone;
   history.replaceState(null, "", `#${cell}`);
   const theirs = rows.find((row) => row.student === student);
@@ -152,10 +164,8 @@ const actions = {
   nextLeft: ifSaved(() => {
     if (wanted !== everyone.question?.name) return;
     const stack = following(1).find(([row]) => row.left);
-    const cell = everyone.cells.find((each) => each.left && each.name !== everyone.question.name);
     if (stack) openAnswer(stack[0].student);
-    else if (cell) openCell(cell.name);
-    else close("Everything is marked. The arrow keys go through the answers again.");
+    else openCellWithWork();
   }),
   stepCell: ifSaved((direction) => {
     const names = everyone.cells.map((cell) => cell.name);

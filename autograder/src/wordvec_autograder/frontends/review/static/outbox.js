@@ -34,6 +34,12 @@ export class Outbox {
     this.onChange();
   }
 
+  // Once everything has been sent, or sending has failed.
+  async settled() {
+    while (this.waiting.length && !this.failure)
+      await new Promise((resume) => setTimeout(resume, 10));
+  }
+
   async send() {
     if (this.#sending) return;
     this.#sending = true;
