@@ -65,7 +65,7 @@ class Marking:
 
     @property
     def grades(self):
-        return self.run.grades(Course.find(), None)
+        return self.run.grades(Course.find(), None, ())
 
     @property
     def marks(self):
@@ -256,11 +256,12 @@ def test_a_new_comment_keeps_the_rubric_items(marking):
 
 def test_a_marker_corrects_their_own_sheet(marking):
     rows = marking.export()
+    named = "--marker", "first"
     for points in (1, 2, 1):
-        said = marking.load(marking.save(rows, one=points, two=3))
+        said = marking.load(marking.save(rows, one=points, two=3), *named)
         assert marking.scores == {"one": points, "two": 3}
     assert "2 is now 1" in said
-    assert "stays" in marking.load(marking.save(rows, two=3))
+    assert "stays" in marking.load(marking.save(rows, two=3), *named)
     for name, points in (("v1.csv", 1), ("v2.csv", 2), ("v1.csv", 1)):
         marking.load(marking.save(rows, name, three=points), "--marker", "second")
     assert marking.scores["three"] == 2
@@ -273,10 +274,10 @@ def test_two_markers_who_differ_make_a_hold(marking, how):
     if how != "together":
         marking.load(first, *["--marker", "first"] * (how == "named"))
     name = "first/marks.csv" if how in ("named", "saved over") else "second/marks.csv"
-    second = marking.save(rows, name, one=2, two=2, three=3)
+    second = marking.save(rows, name, one=2, two=1, three=3)
     more = {"together": [first], "named": ["--marker", "second"]}.get(how, [])
     assert f"one, {Q}: " in marking.load(second, *more)
-    assert marking.scores == {"one": DIFFER, "two": DIFFER, "three": 3}
+    assert marking.scores == {"one": DIFFER, "two": 1, "three": 3}
 
     rows = marking.export()
     assert not any(row["points"] for row in rows if "differ" in row["note"])
@@ -352,3 +353,23 @@ def test_a_bad_row_is_named_and_nothing_is_imported(marking):
     for number, (line, (_, words)) in enumerate(zip(lines, faults, strict=True), 2):
         assert line.startswith(f"{bad}, row {number}: ") and words in line
     assert "split a cell" in split and not marking.marks
+
+
+def test_settling_a_dispute_sends_neither_markers_comment_unasked(marking):
+    for points, comment in ((3, "Neat."), (1, "All wrong.")):
+        marking.load(
+            marking.file(
+                f"{points}.csv", f"student,question,points,comment\none,{Q},{points},{comment}"
+            )
+        )
+    [row] = (row for row in marking.export() if (row["student"], row["question"]) == ("one", Q))
+    assert row["comment"] == "" and "Neat." in row["note"] and "All wrong." in row["note"]
+    marking.load(marking.save([row], one=3))
+    assert marking.scores == {"one": 3}
+    assert marking.grades.by_id["one"].marks[Q].mark.comment == ""
+
+
+def test_a_short_name_that_is_also_a_tasks_overrules_nothing(marking):
+    with pytest.raises(WordvecError, match="written_ppmi"):
+        marking.load(marking.file("typed.csv", "student,question,points\none,ppmi,3"))
+    assert marking.scores == {}

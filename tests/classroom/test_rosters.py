@@ -174,3 +174,17 @@ def test_tables_past_the_limits_are_refused(people):
         people("student," + "x," * 5000 + "\n" + "one\n" * 5000)
     with pytest.raises(WordvecError, match="too many cells"):
         people(zipped(parts | {sheet: b"<c/>" * workbooks.MAX_CELLS}))
+
+
+def test_the_first_to_hand_in_does_not_lend_their_work_to_a_tutorial_group(term):
+    roster = "Matrikelnummer;Gruppe\n" + "".join(f"20210{n:02};Di 10\n" for n in range(12))
+    term.run({"2021000/a1.zip": scoring(50)}, roster)
+    assert sorted(map(str, term.totals.values())) == ["50.0", *["group-suspected"] * 11]
+
+
+def test_a_row_of_totals_is_nobody_and_a_name_with_no_id_is_somebody(term):
+    term.run(
+        {"2021000/a1.zip": scoring(50)},
+        "Student Number,Name\n2021000,Has Id\n,Lacks Id\nTotal: 2,\n,Sum",
+    )
+    assert term.totals == {"2021000": 50, "Lacks Id": 0}

@@ -110,6 +110,10 @@ def test_every_published_solution_is_seen_through_every_disguise(assignment):
         ("a, b = f(x); return a - b", "both = f(x); return both[0] - both[1]"),
         ("return x + y if y else x - y", "if not y: z = x - y; else: z = x + y; return z"),
         ("return np.exp(x) / y", "g = lambda v: np.exp(v); return g(v=x) / y"),
+        ("return np.where(x, y, -np.inf)", "return np.where(x, y, float('-inf'))"),
+        ("return x.astype(np.float32)", "return x.astype('float32')"),
+        ("return x[:y].sum(axis=1)", "return x[:y, :].sum(axis=-1)"),
+        ("a, b = (v / v.sum() for v in (x, y)); return a - b", "return x / x.sum() - y / y.sum()"),
         ("return x / y", "try: return x / y; except ValueError: print(x)"),
     ],
 )
@@ -173,9 +177,10 @@ def test_copiers_who_each_change_another_function_do_not_hide_each_other(source)
 
 
 def test_what_most_of_the_class_shares_is_ignored():
-    """As when a lecture has worked through the first seven functions."""
+    """As when a lecture has worked through the first seven functions. The rest are not pasted."""
     students = {}
-    for n, sources in enumerate(itertools.permutations(CLASS.values(), 2)):
+    for n, pair in enumerate(itertools.permutations(CLASS.values(), 2)):
+        sources = [renamed(source, n) for source in pair]
         module = with_functions_of(CLASS["einsum"], sources[0], TASKS[7:8])
         students[f"student-{n}"] = with_functions_of(module, sources[1], TASKS[8:])
     assert not listed(students)

@@ -8,6 +8,7 @@ from wordvec_autograder.gradebook.holds import Hold, Reason
 from wordvec_autograder.gradebook.student import Student
 
 type Owners = dict[Attempt, list[Student]]
+_LARGEST_TEAM = 8  # a larger group may be a tutorial, of which only one has handed in so far
 
 
 class Groups:
@@ -33,7 +34,8 @@ class Groups:
             if (key := letters(owner.person.group)) and not attempt.withdrawn:
                 sent[key][owner] = attempt
         divided = sum(len({a.upload.content for a in own.values()}) > 1 for own in sent.values())
-        self.share_work |= bool(sent) and not divided
+        are_teams = all(len(self._members[key]) <= _LARGEST_TEAM for key in sent)
+        self.share_work |= bool(sent) and are_teams and not divided
         if self.share_work:
             for student in self._students:
                 student.team = student.person.group or student.team
@@ -63,7 +65,7 @@ class Groups:
     def _hold_the_silent(self, members: list[Student], sent: dict[Student, Attempt]) -> None:
         sender, attempt = [*sent.items()][-1]
         advice = (
-            f"Some groups sent one piece of work, and some several. If upload {attempt.number} is "
+            f"It is unclear whether these groups share their work. If upload {attempt.number} is "
             "not theirs too, `undo` the roster with the groups. If it is, use"
         )
         for student in members:

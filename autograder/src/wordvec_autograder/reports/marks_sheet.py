@@ -8,6 +8,7 @@ from pathlib import Path
 from wordvec.errors import WordvecError
 from wordvec_autograder.gradebook.blobs import Blobs
 from wordvec_autograder.gradebook.grades import ClassGrades
+from wordvec_autograder.gradebook.holds import Reason
 from wordvec_autograder.gradebook.marks import has_score
 from wordvec_autograder.gradebook.sheets.cells import guarded
 from wordvec_autograder.gradebook.sheets.keys import RowKey, answer_code, mark_code, owner_code
@@ -62,7 +63,9 @@ def _row(grade: StudentGrade, question: str, blobs: Blobs) -> dict[str, str]:
         "student": student,
         "question": question,
         "points": points,
-        "comment": guarded(cell.mark.comment) if cell else "",
+        "comment": guarded(cell.mark.comment)
+        if cell and cell.doubt is not Reason.MARKS_DIFFER
+        else "",
         "max_points": number(grade.spec.points[question]),
         "answer": answer,
         "digest": key.answer,
@@ -76,6 +79,7 @@ def _notes(grade: StudentGrade, question: str) -> Iterator[str]:
     if cell and cell.doubt and has_score(cell.mark):
         given = (
             f"{number(mark.points)}{mark.marker and f' by {mark.marker}'}"
+            + f" (“{mark.comment}”)" * bool(mark.comment)
             for mark in cell.standing or [cell.mark]
         )
         yield f"{cell.doubt.cause}: {' and '.join(given)}. Points typed here settle it."

@@ -1,5 +1,6 @@
 """The people in a roster, an LMS's sheet of grades, or a table of times."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from wordvec_autograder.submissions.tables import Table, read_table, whole_numbe
 
 _LASTING_IDS = (*headings.NUMBER, *headings.LOGIN)
 _IDS = (*headings.FIRST_CHOICES, *_LASTING_IDS)
+_FOOTER = re.compile(r"(?i)(total|sum|summe|gesamt|合计|总计|共)[\W\d]*(students|人)?")
 _EXPECTED = (
     "a Canvas gradebook, a Moodle grading worksheet, or a table with a column such as `student` "
     "or `Student Number`. For a roster, `run --id-column HEADING` names another"
@@ -47,7 +49,8 @@ def people_in(table: Table, id_column: str | None = None) -> list[tuple[Person, 
 
 def _plain_person(table: Table, row: list[str], chosen: list[str]) -> Person | None:
     ids, lasting = table.ids(row, *chosen, *_IDS), table.ids(row, *_LASTING_IDS)
-    if not (student := next(filter(None, (ids[0], *lasting)), "")):
+    student = next(filter(None, (ids[0], *lasting, _name(table, row))), "")
+    if not student or _FOOTER.fullmatch(student):
         return None
     email, row_number = table.cell(row, *headings.EMAIL), table.cell(row, *headings.ROW_NUMBER)
     aliases = [student, email, email.partition("@")[0], table.cell(row, "id", "user id")]

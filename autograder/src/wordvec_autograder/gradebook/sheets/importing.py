@@ -57,17 +57,25 @@ def plan_import(sheet: MarkSheet, marker: str = "") -> Plan:
     """Rows that contradict each other are added to the sheet's errors."""
     source, plan = Source.of_file(sheet.path, marker), Plan(sheet)
     given = list(_one_for_each_answer(sheet))
-    is_theirs = bool(source.name) or not _is_replaced(sheet, source)
     # A file that was renamed, or sent a second time, has nothing but marks that sheets have given.
     is_copy = all(any(_may_be_from(m, source) and _says(r, m) for m in r.earlier) for r, _ in given)
     for row, mark in given:
-        own = [earlier for earlier in row.earlier if source.gave(earlier)] if is_theirs else []
+        own = [earlier for earlier in row.earlier if source.gave(earlier)]
         here = [earlier for earlier in own if Source.of(earlier) == source]
-        if _says(row, here[-1]) if here else is_copy or any(_says(row, m) for m in own):
+        if here and (source.name or here[-1].points == mark.points):
+            is_repeated = _says(row, here[-1])
+        else:
+            is_repeated = is_copy or any(_says(row, earlier) for earlier in own)
+        if is_repeated:
             plan.repeated += 1
             continue
-        # Without a name, the earlier marks at this path may have been two markers'.
-        corrected = own if source.name else own[-1:]
+        # Without a name, this may be another marker's file that was saved over the first.
+        corrected = own if source.name else [m for m in own[-1:] if m.points == mark.points]
+        if own and not corrected:
+            plan.remarks.append(
+                f"{_about(row)}: this file gave other points before. With no --marker, that is a "
+                "second opinion."
+            )
         if not row.names_answer and has_several(row.grade, row.question):
             corrected = []
         if corrected:
@@ -83,7 +91,7 @@ def plan_import(sheet: MarkSheet, marker: str = "") -> Plan:
         f"{_about(row)}: the row is blank or as exported, so the mark that this sheet gave earlier "
         "stays. To change it, export again."
         for row in sheet.rows
-        if is_theirs and _cell(row) not in filled
+        if _cell(row) not in filled
         if any(Source.of(mark) == source for mark in row.earlier)
     ]
     return plan
@@ -129,12 +137,3 @@ def _says(row: Row, earlier: Mark) -> bool:
 def _may_be_from(mark: Mark, source: Source) -> bool:
     other = Source.of(mark)
     return other is not None and (not other.name or not source.name or source.gave(mark))
-
-
-def _is_replaced(sheet: MarkSheet, source: Source) -> bool:
-    """Whether most of what this path held is gone, as when another marker's file replaces it."""
-    kept: dict[tuple[str, str], bool] = {}
-    for row in sheet.rows:
-        if own := [mark for mark in row.earlier if source.gave(mark)]:
-            kept[_cell(row)] = kept.get(_cell(row)) or _says(row, own[-1])
-    return len(kept) - sum(kept.values()) > max(1, len(kept) / 2)

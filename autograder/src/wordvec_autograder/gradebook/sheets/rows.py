@@ -60,7 +60,14 @@ def find_question(names: list[str], text: str) -> str:
     written = [name for name in names if name.startswith("written_")]
     known = {f"{word}{n}": q for n, q in enumerate(written, 1) for word in ("", "q", "question")}
     known |= {heading_key(name.removeprefix("written_")): name for name in written}
-    if found := (known | {heading_key(name): name for name in names}).get(heading_key(text)):
+    key = heading_key(text)
+    whole, short = {heading_key(name): name for name in names}.get(key), known.get(key)
+    if whole and short:
+        raise WordvecError(
+            f"{text} is a task, and also short for the question {short}. Write the question's "
+            "whole id, or overrule the task in `review`."
+        )
+    if found := whole or short:
         return found
     raise WordvecError(f"There is no question {text!r}. They are: {', '.join(written)}.")
 

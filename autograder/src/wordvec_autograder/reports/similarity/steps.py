@@ -1,5 +1,6 @@
 """One step of a computation, in the same form however it was spelled."""
 
+import re
 import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -35,6 +36,8 @@ _MIRRORED = {"Gt": "Lt", "GtE": "LtE"}
 _ANY_ORDER = {"Add", "Mult", "Eq", "NotEq", "BitAnd", "BitOr", "And", "Or"}
 _ANY_ORDER |= {"maximum", "minimum", "logaddexp"}
 _CHANGES_NOTHING = {"float", "int", "copy", "asarray", "UAdd"}
+_NAMED = re.compile(r"[-+]?inf|nan|bool|(float|u?int)\d*")
+_ALONG_AN_AXIS = {"sum", "mean", "max", "min", "norm", "argmax", "argsort", "cumsum", "prod"}
 _NEUTRAL = {"Add": "0", "Sub": "0", "Mult": "1", "Div": "1", "Pow": "1"}
 
 
@@ -71,7 +74,14 @@ class Step:
         return step
 
 
+_ALL = Step("slice", (Step("None"),) * 3).hash
+"""Of `:`, which changes nothing at the end of an index."""
+
+
 def constant(value: object) -> Step:
+    if isinstance(value, str) and _NAMED.fullmatch(value):  # "float32" is `xp.float32`
+        name = Step(value.lstrip("+-"))
+        return make_step("USub", [name], None) if value[0] == "-" else name
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     is_huge = isinstance(value, int) and value.bit_length() > 64  # `repr` refuses the longest
@@ -90,12 +100,18 @@ def make_step(operation: str, inputs: list[Step], place: Place | None) -> Step:
             return inputs[0]
         case "Add" | "Mult", [first, _] if first == _NEUTRAL[operation]:
             return inputs[1]
-        case "USub", [number] if number[0].isdigit():
+        case "USub", [number] if number[0].isdigit() or number == "inf":
             return Step(f"-{number}")
         case "index", ["shape", "0"] if inputs[0].inputs:
             return Step("len", inputs[0].inputs, place)
         case "index", ["tuple", index] if index.isdigit() and int(index) < len(inputs[0].inputs):
             return inputs[0].inputs[int(index)].latest
+        case _, [_, "-1", *_] if operation in _ALONG_AN_AXIS:  # the last of two
+            inputs = [inputs[0], Step("1"), *inputs[2:]]
+        case "index", [_, "tuple"] if inputs[1].inputs[1:] and inputs[1].inputs[-1].hash == _ALL:
+            *kept, _ = inputs[1].inputs
+            shorter = make_step("tuple", kept, inputs[1].place) if kept[1:] else kept[0]
+            return make_step("index", [inputs[0], shorter], place)
         case "reshape", [_, "tuple"]:
             inputs = [inputs[0], *inputs[1].inputs]
         case "range" | "arange", ["0", _]:

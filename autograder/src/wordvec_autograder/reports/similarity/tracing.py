@@ -263,6 +263,13 @@ class Tracer:
     def _comprehension(
         self, results: list[ast.expr | None], loops: list[ast.comprehension], names: Names
     ) -> Step:
+        match results, loops:  # over a list that is written out, it is that list written out
+            case [result], [ast.comprehension(target, ast.Tuple(parts) | ast.List(parts), [])]:
+                items = []
+                for value in [self._value(part, names) for part in parts]:
+                    self._assign(target, value, names)
+                    items.append(self._value(result, names))
+                return self._step("tuple", *items)
         for loop in loops:
             self._assign(loop.target, self._apply("each", names, loop.iter), names)
         return self._apply("all", names, *results, *(test for loop in loops for test in loop.ifs))
