@@ -180,7 +180,7 @@ def test_what_most_of_the_class_shares_is_ignored():
     """As when a lecture has worked through the first seven functions. The rest are not pasted."""
     students = {}
     for n, pair in enumerate(itertools.permutations(CLASS.values(), 2)):
-        sources = [renamed(source, n) for source in pair]
+        sources = [renamed(source, n)[""] for source in pair]
         module = with_functions_of(CLASS["einsum"], sources[0], TASKS[7:8])
         students[f"student-{n}"] = with_functions_of(module, sources[1], TASKS[8:])
     assert not listed(students)
