@@ -32,8 +32,11 @@ CLASS_COMMANDS = [
     ("run a1 work --out out", ", with nothing new"),
     ("review out --no-browser", ", until it listens"),
     ("history out s0001", ""),
+    ("marks export out -o marks.xlsx", ""),
+    ("marks import out marked.csv", ", with a mark for every answer"),
+    ("term out -o term.csv", ""),
     ("export out", ""),
-    ("export out canvas.csv --unmarked-as-zero", ""),
+    ("export out canvas.csv", ""),
 ]
 ANSWER = r"Since $\\cos(u, v) = u \\cdot v / \\sqrt{NUMBER}$, the *length* drops out. " * 8
 
@@ -41,7 +44,7 @@ ANSWER = r"Since $\\cos(u, v) = u \\cdot v / \\sqrt{NUMBER}$, the *length* drops
 def seconds(command: str, folder: Path, seed: Path) -> float:
     """Until the command ends or, for `review`, prints its address."""
     words = [sys.executable, "-m", "wordvec_autograder", *command.split()]
-    environment, said = os.environ | {SEED_VARIABLE: str(seed)}, ""
+    environment, said = os.environ | {SEED_VARIABLE: str(seed), "XDG_STATE_HOME": str(folder)}, ""
     start = time.perf_counter()
     with subprocess.Popen(
         words, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
@@ -60,12 +63,15 @@ def seconds(command: str, folder: Path, seed: Path) -> float:
 def write_class_and_sheet(students: int, folder: Path) -> None:
     write_class("a1", students, folder)
     sheet = ["Student,ID,SIS Login ID,Section,a1 (1)"]
+    marks = ["student,question,points"]
     for number, work in enumerate(sorted((folder / "work").iterdir()), 1):
         shutil.copy(Course.find().reference("a1"), work)
         notebook = work / "a1.ipynb"
         text = notebook.read_text().replace("A sample answer", ANSWER)
         notebook.write_text(text.replace("NUMBER", str(number)))
         sheet.append(f"{work.name},{number},{work.name},A,")
+        marks += [f"{work.name},{question},{number % 5}" for question in (1, 2, 3)]
+    (folder / "marked.csv").write_text("\n".join(marks))
     (folder / "canvas.csv").write_text("\n".join(sheet))
 
 

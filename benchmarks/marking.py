@@ -45,6 +45,7 @@ def time_page(page: Page, answers: int) -> dict[str, list[float]]:
     page.evaluate(HALF)
     page.reload()
     page.locator("#who:not(:empty)").wait_for()
+    page.keyboard.press("Enter")  # it opens where it was, on an answer that is now marked
     times: dict[str, list[float]] = {"A tick is saved": [], "The next answer is shown": []}
     for _ in range(answers):
         page.wait_for_timeout(400)
