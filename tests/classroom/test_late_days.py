@@ -200,7 +200,7 @@ def test_a_random_term_equals_one_worked_out_by_hand(course, seed):
         for name in names:
             options = []
             for points, hours in sent[name, student][0 if is_best else -1 :]:
-                days = max(0, math.ceil((hours - 1) / 24))
+                days = max(0, math.ceil((hours - 1) / 24)) * (student != excused[name])
                 free = min(days, left, limits[name])
                 cost = (days - free) * (0.15 * points if in_percent else 7)
                 options.append((round(max(0, points - cost), 2), -free))
@@ -218,3 +218,18 @@ def test_a_random_term_equals_one_worked_out_by_hand(course, seed):
         )
         assert float(rows[student]["total"]) == pytest.approx(max(means), abs=0.0051)
         assert int(rows[student]["late_days_used"]) == allowance - left
+
+
+def test_no_late_day_goes_on_excused_work(course):
+    course.file.write_text(deadlines(THREE_DAYS, "a1", "a4", a1='excused = ["was-ill"]'))
+    course.run("a1", {"was-ill": (50, 70)})
+    course.run("a4", {"was-ill": (80, 30)})
+    assert course.term_totals("a1", "a4") == {"was-ill": 80}
+
+
+def test_further_settings_keep_the_weights_of_the_deadlines_file(course):
+    course.file.write_text(deadlines("", "a1", "a4", a1="weight = 1", a4="weight = 3"))
+    course.run("a1", {"steady": 80, "was-ill": 10})
+    course.run("a4", {"steady": 40, "was-ill": 40})
+    totals = course.term_totals("a1", "a4", settings='[a1]\nexcused = ["was-ill"]')
+    assert totals == {"steady": 50, "was-ill": 40}

@@ -70,12 +70,14 @@ def _one_for_each_assignment(course: Course, folders: Sequence[Path]) -> list[Up
 
 
 def _settings(updates: list[Update], named: Path | None) -> TermSettings:
-    """Those of the file that is named, or else of the runs' deadlines file."""
+    """Those of the runs' deadlines file, under those of any file that is named."""
     files = dict.fromkeys(u.run.deadlines_file for u in updates)
     own = {file: read_term_settings(file) for file in files if file and file.is_file()}
     saying = [file for file in own if replace(own[file], people=People()) != TermSettings()]
     if named:
         settings = read_term_settings(named)
+        if len(saying) == 1:
+            settings = settings.over(own[saying[0]])
         late_rules = {"late_days", "attempt", "penalty_per_day"} & load_settings(named).keys()
         if late_rules and named.resolve() not in own:
             raise WordvecError(

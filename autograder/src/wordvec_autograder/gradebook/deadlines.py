@@ -23,6 +23,7 @@ from wordvec_autograder.gradebook.settings import (
     people_settings,
     reading,
     settings_of,
+    student_names,
 )
 from wordvec_autograder.submissions.lms import moodle, system_of
 from wordvec_autograder.submissions.roster import people_in, read_class_table
@@ -74,6 +75,7 @@ class Deadline:
     best_counts: bool = False
     late_days: LateDays | None = None
     percent_per_day: float = 0
+    excused: tuple[str, ...] = ()
 
 
 def days_begun(seconds_late: float, grace_seconds: float) -> int:
@@ -117,6 +119,7 @@ def _deadline(own: dict[str, Any], assignment: str) -> Deadline:
         raise ValueError(f"extensions go in a table, [{assignment}.extensions]")
     if (attempt := own.get("attempt", "latest")) not in ("latest", "best"):
         raise ValueError(f'`attempt` must be "latest" or "best", not {attempt!r}')
+    excused = student_names("excused", own.get("excused", []))
     return Deadline(
         due.astimezone(UTC),
         zone,
@@ -126,6 +129,7 @@ def _deadline(own: dict[str, Any], assignment: str) -> Deadline:
         grace_seconds=60 * policy.get("grace_minutes", 0),
         best_counts=attempt == "best",
         percent_per_day=policy.get("percent", 0),
+        excused=tuple(name.removeprefix(f"{assignment}:") for name in excused),
     )
 
 

@@ -10,7 +10,14 @@ from wordvec_autograder.gradebook.deadlines import DAY, Deadline, days_begun
 from wordvec_autograder.gradebook.facts import Facts, Intake
 from wordvec_autograder.gradebook.holds import Hold, Reason
 from wordvec_autograder.gradebook.identity import Class
-from wordvec_autograder.gradebook.late_days import Balance, Costs, Spending, balances, unknown_costs
+from wordvec_autograder.gradebook.late_days import (
+    FREE,
+    Balance,
+    Costs,
+    Spending,
+    balances,
+    unknown_costs,
+)
 from wordvec_autograder.gradebook.sheet_times import Clocks, credible_clocks
 from wordvec_autograder.gradebook.student import Student
 from wordvec_autograder.gradebook.student_grade import StudentGrade
@@ -48,6 +55,7 @@ def apply_deadline(
     spending = Spending(assignment, entries_of(assignment, people.students) if rules else [])
     left = balances(spending, earlier, rules) if rules else {}
     limit = rules.limits[assignment] if rules else 0
+    excused = set(map(people.find, deadline.excused if deadline else ()))
     grades = {}
     for student, own in versions.items():
         granted = lateness.granted_extension(student, deadline) if deadline else None
@@ -56,9 +64,11 @@ def apply_deadline(
         last_run = runs.get(read)
         newer = lateness.newer_work(student, deadline, last_run, clocks) if last_run else None
         timed = [_timed(grade, deadline, extension, clocks).with_holds(newer) for grade in own]
+        if student in excused:  # so that no late day goes on work that does not count
+            timed = [replace(grade, seconds_late=0, days_late=0) for grade in timed]
         grade = timed[-1]
         if deadline:
-            costs = _costs(timed, deadline, limit, bool(strays))
+            costs = FREE if student in excused else _costs(timed, deadline, limit, bool(strays))
             grade = _charged(timed, deadline, limit, left.get(student.id), costs)
             spending.costs[student.id] = costs
         if strays and any(each.penalty for each in grade.versions or [grade]):

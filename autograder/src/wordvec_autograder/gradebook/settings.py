@@ -21,6 +21,8 @@ _ANYWHERE = frozenset(
 _PEOPLE_KEYS = frozenset({"same", "different"})
 _KEYS = _ONLY_IN_TABLE | _ONLY_AT_TOP | _ANYWHERE
 
+type _Lists = dict[str, tuple[str, ...]]
+
 
 @dataclass(frozen=True)
 class People:
@@ -35,11 +37,26 @@ class TermSettings:
     """The dicts are by assignment."""
 
     weights: dict[str, float] = field(default_factory=dict)
-    drop_lowest: int = 0
+    drop_lowest: int | None = None
     never_drop: tuple[str, ...] = ()
     excused: dict[str, tuple[str, ...]] = field(default_factory=dict)
     zero: dict[str, tuple[str, ...]] = field(default_factory=dict)
     people: People = field(default_factory=People)
+
+    def over(self, base: TermSettings) -> TermSettings:
+        """These, with what they leave unsaid taken from `base`."""
+
+        def both(one: _Lists, other: _Lists) -> _Lists:
+            return {name: one.get(name, ()) + other.get(name, ()) for name in one | other}
+
+        return TermSettings(
+            self.weights or base.weights,
+            base.drop_lowest if self.drop_lowest is None else self.drop_lowest,
+            self.never_drop + base.never_drop,
+            both(self.excused, base.excused),
+            both(self.zero, base.zero),
+            self.people,
+        )
 
 
 def load_settings(path: Path) -> dict[str, Any]:
@@ -102,7 +119,7 @@ def bounded(key: str, value: Any, most: float, whole: bool = False) -> float:
     return float(value)
 
 
-def _names(key: str, value: Any) -> tuple[str, ...]:
+def student_names(key: str, value: Any) -> tuple[str, ...]:
     names = value if isinstance(value, list) else [value]
     if not all(type(name) in (str, int) for name in names):
         raise ValueError(f'`{key}` must list students, as in ["first-login"], not {value!r}')
@@ -117,7 +134,7 @@ def people_settings(settings: dict[str, Any]) -> People:
         given = table.get(key, [])
         if not isinstance(given, list) or not all(isinstance(g, list) and g[1:] for g in given):
             raise ValueError(f'`{key}` must be lists of names, as in [["a1:old-id", "a2:new-id"]]')
-        return tuple(_names(key, names) for names in given)
+        return tuple(student_names(key, names) for names in given)
 
     return People(lists("same"), lists("different"))
 
@@ -137,11 +154,12 @@ def read_term_settings(path: Path) -> TermSettings:
 
         if odd := [value for value in given("never_drop").values() if type(value) is not bool]:
             raise ValueError(f"`never_drop` must be true or false, not {odd[0]!r}")
+        drop = settings.get("drop_lowest")
         return TermSettings(
             {name: bounded("weight", value, 10_000) for name, value in given("weight").items()},
-            int(bounded("drop_lowest", settings.get("drop_lowest", 0), len(MODULES), whole=True)),
+            None if drop is None else int(bounded("drop_lowest", drop, len(MODULES), whole=True)),
             tuple(name for name, value in given("never_drop").items() if value),
-            {name: _names("excused", value) for name, value in given("excused").items()},
-            {name: _names("zero", value) for name, value in given("zero").items()},
+            {name: student_names("excused", value) for name, value in given("excused").items()},
+            {name: student_names("zero", value) for name, value in given("zero").items()},
             people_settings(settings),
         )

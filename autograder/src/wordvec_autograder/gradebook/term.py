@@ -87,6 +87,8 @@ def compute_term(runs: dict[Path, ClassGrades], settings: TermSettings) -> TermG
         name for name in settings.weights if name not in named and settings.weights[name]
     ]:
         notices.append(f"The total leaves out {', '.join(absent)}: no folder was given.")
+    if (settings.drop_lowest or 0) >= len(weights):
+        notices.append("`drop_lowest` would leave nothing, so each student's best stays.")
     return TermGrades(weights, rows, notices)
 
 
@@ -120,7 +122,7 @@ def _total(
         return 100 * sum(weights[n] * shares[n] for n in kept) / sum(weights[n] for n in kept)
 
     droppable = [name for name in shares if name not in settings.never_drop]
-    most = min(settings.drop_lowest, len(droppable), len(shares) - 1)
+    most = min(settings.drop_lowest or 0, len(droppable), len(shares) - 1)
     # Beside work that is never dropped, dropping even the lowest of the rest can lower a total.
     options = [dropped for n in range(most, -1, -1) for dropped in combinations(droppable, n)]
     dropped = max(options, key=lambda dropped: round(without(dropped), 9))

@@ -30,7 +30,7 @@ def term(
             metavar="FILE",
             exists=True,
             dir_okay=False,
-            help="Weights, drops and excused work. Default: the runs' deadlines file.",
+            help="Weights, drops and excused work, over those in the runs' deadlines file.",
         ),
     ] = None,
 ) -> None:
