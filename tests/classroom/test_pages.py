@@ -7,6 +7,8 @@ import pytest
 from bs4 import BeautifulSoup
 
 from support.classroom import (
+    MARKUP,
+    TASKS,
     contents_of,
     make_run,
     mark,
@@ -20,13 +22,11 @@ from support.uploads import (
     source,
 )
 from wordvec.checks.runner import PartResult
-from wordvec.checks.tasks import Hint, load_assignment
+from wordvec.checks.tasks import Hint
 from wordvec_autograder.reports.word_map import HEIGHT, WIDTH, word_map
 from wordvec_autograder.submissions.answers import answer_id
 
-TASKS = load_assignment(A).tasks
 FIRST, SECOND = list(TASKS.values())[:2]
-MARKUP = '<img src=x onerror="document.title=1"><script>document.title=1</script>'
 
 
 @pytest.fixture(scope="module")

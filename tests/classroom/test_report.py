@@ -7,6 +7,8 @@ from bs4 import BeautifulSoup
 
 from support.classroom import (
     HINT,
+    MARKUP,
+    TASKS,
     make_run,
     mark,
     outcome,
@@ -18,12 +20,10 @@ from support.uploads import (
     questions,
 )
 from wordvec.checks.runner import PartResult
-from wordvec.checks.tasks import Hint, load_assignment
+from wordvec.checks.tasks import Hint
 from wordvec_autograder.reports.class_report import NOT_TOPICS
 
-TASKS = load_assignment(A).tasks
 FIRST, SECOND = list(TASKS.values())[:2]
-MARKUP = '<img src=x onerror="document.title=1"><script>document.title=1</script>'
 
 
 @pytest.fixture(scope="module")

@@ -28,6 +28,7 @@ from wordvec_autograder.submissions.work import Work
 
 HINT = Hint("counted-twice", "Each pair is counted `twice`.")
 TASKS = load_assignment(A).tasks
+MARKUP = '<img src=x onerror="document.title=1"><script>document.title=1</script>'
 FULL = load_assignment(A).points
 
 

@@ -25,7 +25,7 @@ from wordvec_autograder.gradebook.intake import take_in
 from wordvec_autograder.gradebook.nbgrader_marks import set_aside_if_damaged, take_marks
 from wordvec_autograder.gradebook.other_runs import OtherRuns
 from wordvec_autograder.gradebook.regrading import can_be_graded, grade_each
-from wordvec_autograder.gradebook.run_folder import RunFolder, results_version
+from wordvec_autograder.gradebook.run_folder import RunFolder
 from wordvec_autograder.gradebook.spec import (
     course_notebook,
     earlier_cells,
@@ -147,7 +147,7 @@ class Update:
         name, address = setup.assignment, machines.scheduler
         checks = checks_digest(course, name)
         job = Job(name, course.secret_seed(), checks, machines.trust, str(course.solutions))
-        version = results_version(course, name, setup.seed_fingerprint)
+        version = self.run.results_version(course)
         works = list({grade.work.code: grade.work for grade in students}.values())
         with (
             cluster_pool(job, address) if address else local_pool(job, machines.workers) as pool,

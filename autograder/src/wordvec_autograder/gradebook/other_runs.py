@@ -16,7 +16,7 @@ from wordvec_autograder.gradebook.grades import ClassGrades, compute_grades
 from wordvec_autograder.gradebook.holds import Hold
 from wordvec_autograder.gradebook.late_days import Spending
 from wordvec_autograder.gradebook.record import Record
-from wordvec_autograder.gradebook.run_folder import RunFolder, results_version
+from wordvec_autograder.gradebook.run_folder import RunFolder
 
 _UNREADABLE = WordvecError, OSError, sqlite3.Error
 
@@ -101,7 +101,7 @@ class OtherRuns:
             if times := deadline.times:  # as its own next command will record them
                 times = run.known_roster(times) or structs.replace(times, number=len(facts) + 1)
                 facts, deadline = [*facts, times], replace(deadline, times=times)
-            grades = compute_grades(Facts(facts), _version(run, course), deadline, run.blobs)
+            grades = compute_grades(Facts(facts), run.results_version(course), deadline, run.blobs)
             self._spending[run.path] = state, grades.spending
         return self._spending[run.path][1]
 
@@ -121,15 +121,11 @@ class OtherRuns:
         return found
 
 
-def _version(run: RunFolder, course: Course) -> str:
-    return results_version(course, run.assignment, run.facts.setup.seed_fingerprint)
-
-
 def _state(run: RunFolder, deadline: Deadline, course: Course) -> object:
     """All that the late days of a run follow from."""
     last = next(reversed(run.facts.by_number.values()))
     times = deadline.times and deadline.times.people
-    return last, _version(run, course), deadline.late_days, times, deadline.table_saved
+    return last, run.results_version(course), deadline.late_days, times, deadline.table_saved
 
 
 def _folders_near(run: RunFolder, rules: LateDays) -> dict[Path, str]:

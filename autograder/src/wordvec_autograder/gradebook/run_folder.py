@@ -68,10 +68,15 @@ class RunFolder:
         return self.known_roster(roster) or roster
 
     @property
+    def _course_deadlines(self) -> Path:
+        """In nbgrader's cycle, it lies beside nbgrader_config.py."""
+        return self.path.resolve().parents[1] / "deadlines.toml"
+
+    @property
     def deadlines_file(self) -> Path | None:
         """The one that was last named; in nbgrader's cycle, the course's if it has one."""
         if self.facts.setup.stock_cycle:
-            path = self.path.resolve().parents[1] / "deadlines.toml"
+            path = self._course_deadlines
             return path.resolve() if path.exists() else None
         remembered = self.facts.of(DeadlinesFile)
         return Path(remembered[-1].path) if remembered else None
@@ -79,7 +84,7 @@ class RunFolder:
     def read_deadline(self, named: Path | None = None) -> Deadline | None:
         """Afresh from the file that is named, or else from the one that last was."""
         if self.facts.setup.stock_cycle:
-            path = self.path.resolve().parents[1] / "deadlines.toml"
+            path = self._course_deadlines
             named = path if has_deadline(path, self.assignment) else None
         elif not named and (named := self.deadlines_file) and not named.is_file():
             raise WordvecError(
@@ -101,8 +106,11 @@ class RunFolder:
     ) -> ClassGrades:
         if isinstance(deadline, Deadline) and deadline.times:
             deadline = replace(deadline, times=self.add_roster(deadline.times))
-        version = results_version(course, self.assignment, self.facts.setup.seed_fingerprint)
+        version = self.results_version(course)
         return compute_grades(self.facts, version, deadline, self.blobs, earlier)
+
+    def results_version(self, course: Course) -> str:
+        return results_version(course, self.assignment, self.facts.setup.seed_fingerprint)
 
 
 def blobs_in(folder: Path) -> Blobs:

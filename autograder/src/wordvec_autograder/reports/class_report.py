@@ -110,7 +110,7 @@ class Report:
             quartiles=statistics.quantiles(self.scores, method="inclusive") if several else None,
             median=statistics.median(self.scores) if self.scores else None,
             mistakes=[mistake for mistake in ranked if mistake.name not in others],
-            breakdowns=[mistake for mistake in ranked if mistake.name in others],
+            other_failures=[mistake for mistake in ranked if mistake.name in others],
             similar=similar,
             panels=panels(similar.pairs),
             ungraded=self.statuses.total() - self.statuses["graded"] - self.statuses["missing"],

@@ -20,7 +20,7 @@ from wordvec_autograder.reports.word_map import HEIGHT, WIDTH, word_map
 def write_feedback(path: Path, contents: Contents) -> None:
     """A page takes long to make, so one that is whole and from the same inputs is kept."""
     grade, work = contents.grade, replace(contents.grade.work, used=[], answered_in={})
-    own_facts = replace(grade, spec=None, student=None, work=work)  # type: ignore[arg-type]
+    own_facts = replace(grade, spec=None, student=None, work=work, versions=())  # type: ignore[arg-type]
     spec, sizes = grade.spec, [len(contents.outcome.tasks), *map(len, contents.documents.values())]
     assignment = spec.assignment, spec.title, spec.wording
     inputs = ascii([own_facts, grade.addressee, assignment, breakdown(grade), sizes])

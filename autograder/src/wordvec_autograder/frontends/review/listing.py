@@ -6,7 +6,6 @@ from typing import Any
 from wordvec_autograder.digests import digest
 from wordvec_autograder.frontends.review.marking import Marking
 from wordvec_autograder.gradebook.facts import Mark
-from wordvec_autograder.gradebook.marks import has_score
 from wordvec_autograder.gradebook.rubrics import model_answer, notebook_items
 from wordvec_autograder.gradebook.student_grade import StudentGrade
 from wordvec_autograder.reports.markup import rendered
@@ -18,12 +17,13 @@ type Json = dict[str, Any]
 def overview(marking: Marking) -> Json:
     spec = marking.spec
     titles = {name: question_title(name, spec.wording.get(name, "")) for name in spec.questions}
+    left = Counter(name for grade in marking.grades.values() for name in _left_to_mark(grade))
     cells = [
         {
             "name": name,
             "title": titles.get(name, name),
             "is_task": name in spec.tasks,
-            "left": sum(_is_left(grade, name) for grade in marking.grades.values()),
+            "left": left[name],
         }
         for name in (*spec.questions, *spec.tasks)
     ]
@@ -75,7 +75,7 @@ def _row(members: list[StudentGrade], cell: str, marker: str) -> Json:
         "subject": grade.subjects[cell],
         "blank": not is_task and not grade.needs_mark(cell),
         "automatic": grade.task_points.get(cell),
-        "left": _is_left(grade, cell),
+        "left": cell in _left_to_mark(grade),
     }
     if not shown:
         return row | {"mark": None, "doubt": None, "standing": [], "seen": []}
@@ -93,11 +93,7 @@ def _mark(mark: Mark) -> Json:
     }
 
 
-def _is_left(grade: StudentGrade, cell: str) -> bool:
-    if not grade.spec.points[cell]:
-        return False
-    shown = grade.marks.get(cell)
-    if shown and shown.doubt and has_score(shown.mark):
-        return True
-    needed = bool(grade.work.problem) if cell in grade.spec.tasks else grade.needs_mark(cell)
-    return needed and (not shown or shown.mark.points is None)
+def _left_to_mark(grade: StudentGrade) -> set[str]:
+    """Work that could not be graded needs a score for each task too."""
+    tasks = {name for name, most in grade.spec.tasks.items() if most and grade.work.problem}
+    return {*grade.unmarked, *grade.to_recheck, *(tasks - grade.scores.keys())}

@@ -66,9 +66,9 @@ class Marking:
     def _take(self, grades: ClassGrades) -> None:
         self.spec, self._students = grades.spec, grades.people.students
         self.grades = {g.person.student: g for g in grades.rows if is_markable(g)}
-        self._take_marks()
+        self._index_marks()
 
-    def _take_marks(self) -> None:
+    def _index_marks(self) -> None:
         self.marks = ClassMarks(self.run.facts, self.spec, self._students)
         self.version = len(self.run.facts.by_number)
 
@@ -94,7 +94,7 @@ class Marking:
 
     def _revalue(self, grades: list[StudentGrade]) -> None:
         """Only their marks: working out the whole class again would take too long for each key."""
-        self._take_marks()
+        self._index_marks()
         for grade in grades:
             marks = self.marks.of(grade.student, grade.work, grade.task_points)
             self.grades[grade.student.id] = replace(grade, marks=marks)

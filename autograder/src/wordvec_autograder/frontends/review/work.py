@@ -24,7 +24,9 @@ _MAX_HIGHLIGHTED = 60_000
 def work(marking: Marking, student: str, cell: str) -> Json:
     grade, blobs = marking.grade_of(student), marking.run.blobs
     contents = read_contents(grade, blobs)
-    results = {task.name: describe_task(task) for task in contents.outcome.tasks}
+    results = {
+        task.name: describe_task(task) for task in contents.outcome.tasks if task.name == cell
+    }
     files = {module_file(grade.spec.assignment): contents.module} | contents.helpers
     notes = [*grade.notes, *(f"{name} could not be read." for name in grade.work.unread)]
     if cell in grade.added:
